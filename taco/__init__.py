@@ -1,0 +1,24 @@
+"""What a running case will do next, and why some cases go wrong."""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+# Each public name is imported on first use, so that `import taco` loads neither torch nor pm4py.
+_HOMES = {
+    "InputError": "base.errors",
+    "END": "logs.log",
+    "EventLog": "logs.log",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'taco' has no attribute {name!r}")
+    return getattr(import_module(f"taco.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
