@@ -10,6 +10,8 @@ _HOMES = {
     "InputError": "base.errors",
     "END": "logs.log",
     "EventLog": "logs.log",
+    "read_log": "logs.read",
+    "load_dataset": "logs.datasets",
 }
 __all__ = list(_HOMES)
 
