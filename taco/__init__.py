@@ -10,6 +10,9 @@ _HOMES = {
     "InputError": "base.errors",
     "END": "logs.log",
     "EventLog": "logs.log",
+    "PetriNet": "petri.net",
+    "replay": "petri.replay",
+    "discover_net": "petri.discovery",
     "read_log": "logs.read",
     "load_dataset": "logs.datasets",
 }
