@@ -12,8 +12,10 @@ _HOMES = {
     "EventLog": "logs.log",
     "PetriNet": "petri.net",
     "replay": "petri.replay",
+    "read_net": "petri.read",
     "discover_net": "petri.discovery",
     "read_log": "logs.read",
+    "write_log": "logs.write",
     "load_dataset": "logs.datasets",
 }
 __all__ = list(_HOMES)
