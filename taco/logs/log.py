@@ -5,10 +5,12 @@
 # %% auto #0
 __all__ = ['CASE', 'ACTIVITY', 'TIMESTAMP', 'OFFSET', 'RESOURCE', 'LIFECYCLE', 'START', 'END', 'EventLog']
 
-# %% ../../nbs/1_logs/00_log.ipynb #196aa908
+# %% ../../nbs/1_logs/00_log.ipynb #7d3a9f2d
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from html import escape
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -30,7 +32,11 @@ END = "[end]"
 # %% ../../nbs/1_logs/00_log.ipynb #ffa44fa2
 @dataclass(frozen=True, eq=False, repr=False)
 class EventLog:
-    """Events in case and time order. `read_log` makes one from anything else."""
+    """Events in case and time order. `read_log` makes one from anything else.
+
+    `timed` is false if the source had no times. `notes` say in words how the source was understood, and `reading`
+    says it as JSON values: `read_log(other, like=log.reading)` reads another file in the same way.
+    """
 
     events: pd.DataFrame
     timed: bool = True
@@ -41,7 +47,9 @@ class EventLog:
     def from_traces(cls, traces: Iterable[Sequence[str]]) -> "EventLog":
         """A log with cases "0", "1", ... that start a day apart, and an event every hour."""
         rows = [(str(i), a, 24 * i + j) for i, trace in enumerate(traces) for j, a in enumerate(trace)]
-        events = pd.DataFrame(rows, columns=[CASE, ACTIVITY, TIMESTAMP])
+        events = pd.DataFrame(rows, columns=[CASE, ACTIVITY, TIMESTAMP]).astype(
+            {CASE: "str", ACTIVITY: "str"}
+        )
         start = pd.Timestamp("2024-01-01", tz="UTC")
         events[TIMESTAMP] = (start + pd.to_timedelta(events[TIMESTAMP], unit="h")).dt.as_unit("us")
         events[OFFSET] = np.int16(0)
@@ -51,14 +59,16 @@ class EventLog:
         return len(self.bounds) - 1
 
     @cached_property
-    def case_index(self) -> NDArray[np.int64]:
-        """For each event, the position of its case."""
-        return np.asarray(pd.factorize(self.events[CASE])[0], dtype=np.int64)
-
-    @cached_property
     def bounds(self) -> NDArray[np.int64]:
         """Case `i` is the rows from `bounds[i]` up to `bounds[i + 1]`."""
-        return np.concatenate([[0], np.cumsum(np.bincount(self.case_index))]).astype(np.int64)
+        cases, edges = self.events[CASE].array, np.ones(len(self.events) + 1, bool)
+        edges[1:-1] = cases[1:] != cases[:-1]
+        return np.flatnonzero(edges).astype(np.int64)
+
+    @cached_property
+    def case_index(self) -> NDArray[np.int64]:
+        """For each event, the position of its case."""
+        return np.repeat(np.arange(len(self), dtype=np.int64), np.diff(self.bounds))
 
     @cached_property
     def positions(self) -> NDArray[np.int64]:
@@ -68,22 +78,34 @@ class EventLog:
     @cached_property
     def case_ids(self) -> pd.Index:
         """The case ids, as text."""
-        return pd.Index(self.events[CASE].iloc[self.bounds[:-1]], name=CASE)
+        return pd.Index(self.events[CASE].array.take(self.bounds[:-1]), name=CASE)
 
     @cached_property
+    def _alphabet(self) -> tuple[tuple[str, ...], NDArray[np.int32]]:
+        codes, names = pd.factorize(self.events[ACTIVITY], sort=True)
+        return tuple(names.tolist()), np.asarray(codes, dtype=np.int32)
+
+    @property
     def activities(self) -> tuple[str, ...]:
         """The distinct activities, sorted."""
-        return tuple(sorted(self.events[ACTIVITY].unique()))
+        return self._alphabet[0]
 
-    @cached_property
+    @property
     def codes(self) -> NDArray[np.int32]:
         """For each event, the position of its activity in `activities`."""
-        codes, names = pd.factorize(self.events[ACTIVITY])
-        return np.asarray(pd.Index(self.activities).get_indexer(names)[codes], dtype=np.int32)
+        return self._alphabet[1]
 
     def codes_in(self, activities: Sequence[str]) -> NDArray[np.int32]:
         """For each event, the position of its activity in another alphabet, or -1."""
-        return np.asarray(pd.Index(activities).get_indexer(list(self.activities))[self.codes], dtype=np.int32)
+        position = {name: at for at, name in enumerate(activities)}
+        return np.array([position.get(name, -1) for name in self.activities], dtype=np.int32)[self.codes]
+
+    @cached_property
+    def traces(self) -> pd.Series:
+        """Each case's activities as a tuple, by case id."""
+        names = np.array(self.activities, dtype=object)[self.codes].tolist()
+        traces = [tuple(names[first:last]) for first, last in pairwise(self.bounds.tolist())]
+        return pd.Series(traces, index=self.case_ids, dtype=object, name="trace")
 
     @cached_property
     def times(self) -> NDArray[np.int64]:
@@ -101,15 +123,66 @@ class EventLog:
 
     def select(self, case_ids: Iterable[str]) -> "EventLog":
         """The cases with these ids, in this log's order."""
-        wanted = [str(case) for case in case_ids]
+        wanted = [case_ids] if isinstance(case_ids, str) else [str(case) for case in case_ids]
         found = self.case_ids.get_indexer(wanted)
         if (found < 0).any():
-            raise InputError(f"The log has no case {wanted[int(np.argmax(found < 0))]!r}.")
+            raise InputError(f"The log has no case {wanted[int(np.argmax(found < 0))]!r}. See `case_ids`.")
         return self.filter(np.isin(self.case_index, found))
 
     def with_lifecycle(self) -> "EventLog":
-        """Activities named `name+lifecycle`, if the log has more than one lifecycle value."""
+        """Activities named `name+lifecycle`, if the log has several lifecycle values and they are not yet."""
         if LIFECYCLE not in self.events or self.events[LIFECYCLE].nunique() < 2:
+            return self
+        pairs = self.events[[ACTIVITY, LIFECYCLE]].dropna().drop_duplicates()
+        if all(name.endswith(f"+{stage}") for name, stage in pairs.itertuples(index=False)):
             return self
         names = (self.events[ACTIVITY] + "+" + self.events[LIFECYCLE]).fillna(self.events[ACTIVITY])
         return replace(self, events=self.events.assign(**{ACTIVITY: names}))
+
+    def summary(self) -> str:
+        """What the log holds, and how its source was understood."""
+        lines = [self._counts()]
+        if len(self):
+            lengths = np.diff(self.bounds)
+            variants = {self.codes[first:last].tobytes() for first, last in pairwise(self.bounds.tolist())}
+            lines.append(f"Variants: {len(variants):,}")
+            lines.append(
+                f"Events per case: {lengths.min():,} to {lengths.max():,}, median {np.median(lengths):g}"
+            )
+        if len(self) and self.timed:
+            first, last = pd.to_datetime([self.local_times.min(), self.local_times.max()], unit="us")
+            days = (self.times[self.bounds[1:] - 1] - self.times[self.bounds[:-1]]) / 86_400e6
+            lines.append(f"Period: {first:%Y-%m-%d %H:%M} to {last:%Y-%m-%d %H:%M}, local time")
+            lines.append(f"Days per case: median {np.median(days):,.1f}, longest {days.max():,.1f}")
+        elif not self.timed:
+            lines.append("The log has no times, so its events are in file order.")
+        kinds = {"i": "number", "u": "number", "f": "number", "b": "boolean", "M": "time", "m": "duration"}
+        types = self.events.dtypes.drop([CASE, ACTIVITY, TIMESTAMP, OFFSET], errors="ignore")
+        for title, of_case in ("Event", False), ("Case", True):
+            names = [
+                f"{name} ({kinds.get(dtype.kind, 'text')})"
+                for name, dtype in types.items()
+                if name.startswith("case:") == of_case
+            ]
+            if names:
+                more = f", and {len(names) - 40} more" if len(names) > 40 else ""
+                lines.append(f"{title} attributes: {', '.join(names[:40])}{more}")
+        return "\n".join([*lines, *self.notes])
+
+    def _counts(self) -> str:
+        counts = [
+            (len(self), "case", "cases"),
+            (len(self.events), "event", "events"),
+            (len(self.activities), "activity", "activities"),
+        ]
+        return ", ".join(f"{count:,} {one if count == 1 else many}" for count, one, many in counts)
+
+    def __repr__(self) -> str:
+        return f"EventLog({self._counts()})"
+
+    def _repr_html_(self) -> str:
+        rows = self.events.head().to_html(index=False, max_cols=12, border=0, escape=True)
+        # MathJax would take the text between two dollar signs for a formula.
+        return f'<div class="tex2jax_ignore mathjax_ignore"><pre>{escape(self.summary())}</pre>{rows}</div>'.replace(
+            "$", "<span>$</span>"
+        )

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['LogLike', 'Columns', 'read_log']
 
-# %% ../../nbs/1_logs/05_read.ipynb #6a15b80b
+# %% ../../nbs/1_logs/05_read.ipynb #ecfccf99
 import os
 import re
 from collections.abc import Mapping, Sequence
@@ -23,6 +23,7 @@ from ..base.files import read_chunks
 from ..base.limits import MAX_ACTIVITIES, MAX_CASE_LENGTH, check_limit, check_shape
 from .columns import check_distinct, listing, named_column, simplify, usual_columns
 from .log import ACTIVITY, CASE, END, LIFECYCLE, OFFSET, RESOURCE, START, TIMESTAMP, EventLog
+from .tables import Table, infer_types, parse_table
 from .times import AmbiguousDates, Times, parse_times
 from .xes import join_traces, read_xes
 
@@ -39,6 +40,7 @@ class _Source:
     notes: list[str] = field(default_factory=list)
     traced: bool = False
     classifiers: Mapping[str, list[str]] = field(default_factory=dict)
+    table: Table | None = None
 
 
 def _open_object(source: LogLike) -> _Source:
@@ -49,9 +51,9 @@ def _open_object(source: LogLike) -> _Source:
         named = [name for name in source.index.names if name is not None and name not in source.columns]
         return _Source(source.reset_index(named) if named else source)
     if library == "polars" and hasattr(source, "lazy"):
-        return _Source(source.lazy().collect().to_pandas())
+        return _Source(source.lazy().collect().to_pandas(integer_object_nulls=True))
     if isinstance(source, pa.Table):
-        return _Source(source.to_pandas())
+        return _Source(source.to_pandas(integer_object_nulls=True))
     if library == "pm4py" and type(source).__name__ == "EventStream":
         return _Source(pd.DataFrame([dict(event) for event in source]), traced=True)
     if library == "pm4py" and type(source).__name__ == "EventLog":
@@ -64,11 +66,17 @@ def _open_object(source: LogLike) -> _Source:
     )
 
 
-def _open_file(path: Path) -> _Source:
+def _open_file(path: Path, expected: Sequence[str], **options: str | None) -> _Source:
     chunks = read_chunks(path)
     head = next(chunks, b"")
-    frame, classifiers, notes = read_xes(chain([head], chunks), path.name)
-    return _Source(frame, [f"Read {path.name} as XES.", *notes], True, classifiers)
+    opening = head[:200].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").lower()
+    if re.match(rb"<(\?xml|!|html|(\w+:)?log[\s>])", opening) or re.search(
+        r"(?i)\.(xes|xml)(\.gz)?$", path.name
+    ):
+        frame, classifiers, notes = read_xes(chain([head], chunks), path.name, options["encoding"])
+        return _Source(frame, [f"Read {path.name} as XES.", *notes], True, classifiers)
+    table = parse_table(b"".join([head, *chunks]), path.name, expected, **options)
+    return _Source(table.frame, [table.note], table=table)
 
 # %% ../../nbs/1_logs/05_read.ipynb #5c64e5f1
 Columns: TypeAlias = str | Sequence[str]
@@ -99,7 +107,8 @@ def _find_roles(source: _Source, given: Mapping[str, Any], like: Mapping[str, An
             absent = names[found.index(None)]
             raise InputError(f"The log has no column {absent!r} for {role}. It has {listing(columns)}.{also}")
         # A table that has been read once is in standard form, whatever it was read from.
-        standard = not names and OFFSET in columns and _STANDARD[role] in columns
+        was_read = OFFSET in columns or f"original:{_STANDARD[role]}" in columns
+        standard = not names and was_read and _STANDARD[role] in columns
         if found and None not in found and not standard and given.get(role) is not False:
             roles[role] = [name for name in found if name is not None]
     for role, standard_name in _STANDARD.items():
@@ -119,14 +128,13 @@ def _find_roles(source: _Source, given: Mapping[str, Any], like: Mapping[str, An
             roles[role] = _with_clock(frame, roles[role][0])
     if "start" in roles and not given.get("start") and _starts_nothing(frame, roles):
         del roles["start"]
-    needed = ["case", "activity"] + (
-        [] if source.traced or given.get("timestamp") is False else ["timestamp"]
-    )
+    untimed = given["timestamp"] is False or like.get("timestamp") is False
+    needed = ["case", "activity"] + ([] if source.traced or untimed else ["timestamp"])
     if missing := [role for role in needed if role not in roles]:
-        untimed = " For a log with no times, pass timestamp=False." if "timestamp" in missing else ""
+        hint = " For a log with no times, pass timestamp=False." if "timestamp" in missing else ""
         raise InputError(
             f"Cannot tell which column is the {' or the '.join(missing)}. The columns are {listing(columns)}. "
-            f"Pass {', '.join(f'{role}=COLUMN' for role in missing)}.{untimed}"
+            f"Pass {', '.join(f'{role}=COLUMN' for role in missing)}.{hint}"
         )
     return roles
 
@@ -154,6 +162,10 @@ def _as_text(column: pd.Series) -> pd.Series:
         column = pd.Series(np.asarray(column), index=column.index)
     text = column.astype("str")
     if column.dtype.kind == "f":
+        if (column.abs() >= 2 ** (np.finfo(f"f{column.dtype.itemsize}").nmant + 1)).any():
+            raise InputError(
+                f"The numbers in {column.name!r} are too long for floats to keep apart. Load them as text."
+            )
         text = text.str.removesuffix(".0")
     blank = (text == "") | text.str.isspace()
     return text.mask(blank) if blank.any() else text
@@ -226,23 +238,58 @@ def _check_log(log: EventLog) -> EventLog:
     return log
 
 
-def _attributes(
-    frame: pd.DataFrame, roles: Mapping[str, list[str]], made: Sequence[str]
-) -> dict[str, pd.Series]:
+def _plain(column: pd.Series) -> pd.Series:
+    """An attribute as NumPy numbers, booleans, times or text, whichever library made it."""
+    if column.dtype.kind in "iufbmM" and isinstance(column.dtype, np.dtype | pd.DatetimeTZDtype):
+        return column
+    if column.dtype == "str":
+        return column
+    if column.dtype.kind == "b":
+        return column.astype("boolean" if column.hasnans else "bool")
+    cells = column.astype(object).where(column.notna(), None)
+    kind = pd.api.types.infer_dtype(cells)
+    if kind == "boolean":
+        return cells.astype("boolean" if cells.hasnans else "bool")
+    if kind in ("datetime", "date"):
+        return pd.to_datetime(cells, utc=True, errors="coerce").dt.as_unit("us")
+    if kind in ("floating", "mixed-integer-float", "decimal"):
+        return cells.astype(float)
+    if kind == "integer" and cells.dropna().abs().max() < 2**53:
+        return cells.astype(float if cells.hasnans else np.int64)
+    return cells.astype("str")
+
+
+def _attributes(frame: pd.DataFrame, roles: Mapping[str, list[str]], made: Sequence[str]) -> pd.DataFrame:
     """The other columns. One that a role's column displaces is kept as `original:` and its name."""
     used = {name for role, names in roles.items() if role != "activity" or len(names) == 1 for name in names}
-    kept = {name: re.sub(r"^\(case\)\s*", "case:", name) for name in frame.columns if name not in used}
-    for name, new in kept.items():
-        while new in made or (new != name and new in frame.columns):
-            new = kept[name] = f"original:{new}"
-    columns = {new: frame[name] for name, new in kept.items()}
-    for name, column in columns.items():
-        if isinstance(column.dtype, pd.CategoricalDtype):
-            column = columns[name] = pd.Series(np.asarray(column), index=column.index)
-        if column.dtype == object:
-            flags = pd.api.types.infer_dtype(column) == "boolean"
-            columns[name] = column.astype("boolean") if flags else column.infer_objects()
-    return columns
+    columns = dict[str, pd.Series]()
+    for name in (name for name in frame.columns if name not in used):
+        new = re.sub(r"^\(case\)\s*", "case:", name)
+        while new in made or new in columns or (new != name and new in frame.columns):
+            new = f"original:{new}"
+        columns[new] = _plain(frame[name])
+    return pd.DataFrame(columns, index=frame.index, copy=False)
+
+
+def _stored_offsets(column: pd.Series) -> pd.Series:
+    minutes = pd.to_numeric(column, errors="coerce").astype(float)
+    if (column.notna() & ~(minutes.abs() < 24 * 60)).any():
+        raise InputError(f"The column {OFFSET!r} must hold UTC offsets in minutes. Correct or rename it.")
+    return minutes.fillna(0).astype(np.int16)
+
+
+def _read_starts(
+    frame: pd.DataFrame, columns: Sequence[str], options: Mapping[str, Any], usable: pd.Series
+) -> pd.Series:
+    """The start times, which may be missing but not wrong."""
+    starts = _read_times(frame, columns, options, {})[0].series().set_axis(frame.index)
+    written = _joined(frame.loc[usable & starts.isna(), list(columns)], columns, " ")
+    if len(unread := written[written.str.contains("[1-9]")]):
+        raise InputError(
+            f"Row {unread.index[0]} has the unreadable start {unread.iloc[0]!r}. "
+            "Correct it, or pass start=False to keep that column as it is."
+        )
+    return starts
 
 
 def _build(source: _Source, given: Mapping[str, Any], like: Mapping[str, Any], drop: bool) -> EventLog:
@@ -251,64 +298,61 @@ def _build(source: _Source, given: Mapping[str, Any], like: Mapping[str, Any], d
     check_shape(*frame.shape)
     if not len(frame):
         raise InputError("The log has no events. Check the export's filters.")
-    labels, frame = frame.index, frame.reset_index(drop=True)
+    frame = frame if frame.index.is_unique else frame.reset_index(drop=True)
     roles = _find_roles(replace(source, frame=frame), given, like)
-    frame.index = labels if labels.is_unique else frame.index
-    options = {name: given[name] for name in ("dayfirst", "time_format", "timezone")}
-    notes = [
-        *source.notes,
-        *(f"The {role} is {listing(names)}." for role, names in roles.items() if names != [_STANDARD[role]]),
+    notes = source.notes + [
+        f"The {role} is {listing(names)}." for role, names in roles.items() if names != [_STANDARD[role]]
     ]
 
+    options = {name: given[name] for name in ("dayfirst", "time_format", "timezone")}
     times = Times(np.zeros(len(frame), "datetime64[us]"), np.zeros(len(frame), np.int16))
     if "timestamp" in roles:
         times, options = _read_times(frame, roles["timestamp"], options, like)
     if times.dayfirst is not None:
         options["dayfirst"] = times.dayfirst
         notes.append(f"Dates are read {'day' if times.dayfirst else 'month'}-first.")
-    core = {
-        "case": _joined(frame, roles["case"], "+"),
-        "activity": _joined(frame, roles["activity"], "+"),
-        "timestamp": times.series().set_axis(frame.index),
-    }
+    core = {role: _joined(frame, roles[role], "+") for role in ("case", "activity")}
+    core["timestamp"] = times.series().set_axis(frame.index)
     usable = _usable_rows(frame, roles, core, drop, "Event" if source.traced else "Row")
 
     columns = {_STANDARD[role]: column for role, column in core.items()}
     columns[OFFSET] = pd.Series(times.offsets, index=frame.index)
     if OFFSET in frame and roles.get("timestamp") == [TIMESTAMP]:
         if not times.offsets.any() and not options["timezone"]:
-            minutes = pd.to_numeric(frame[OFFSET], errors="coerce").astype(float).fillna(0)
-            if (minutes.abs() >= 1440).any():
-                raise InputError(
-                    f"The column {OFFSET!r} must hold UTC offsets in minutes. Correct or rename it."
-                )
-            columns[OFFSET] = minutes.astype(np.int16)
+            columns[OFFSET] = _stored_offsets(frame[OFFSET])
         frame = frame.drop(columns=OFFSET)
     if "start" in roles:
-        starts = _read_times(frame, roles["start"], options, {})[0].series().set_axis(frame.index)
-        if frame[roles["start"][0]].dtype.kind != "M":
-            written = _as_text(frame[roles["start"][0]])
-            if (unread := usable & starts.isna() & written.str.contains(r"\d")).any():
-                raise InputError(
-                    f"Row {frame.index[unread][0]} has the unreadable start {written[unread].iloc[0]!r}. "
-                    "Correct it, or pass start=False to keep that column as it is."
-                )
-        columns[START] = starts
+        columns[START] = _read_starts(frame, roles["start"], options, usable)
         notes.append(f"Events are ordered by completion, and their start is kept as {START!r}.")
     columns |= {
         _STANDARD[role]: _joined(frame, roles[role], "+")
         for role in ("resource", "lifecycle")
         if role in roles
     }
-    events = pd.DataFrame(columns | _attributes(frame, roles, list(columns)), copy=False)
+
+    attributes = _attributes(frame, roles, list(columns))
+    columns |= dict(attributes.items())
+    if source.table and not source.table.typed:
+        names = [
+            name for name in attributes if not name.startswith("org:") and name not in like.get("text", ())
+        ]
+        typed, mark = infer_types(
+            attributes.loc[usable, names], given["decimal"], source.table.separator, like.get("decimal")
+        )
+        columns |= typed
+        options |= {"encoding": source.table.encoding, "decimal": mark}
+        notes += ["Numbers have a decimal comma."] if mark == "," else []
     if not usable.all():
         notes.append(
             f"Dropped {(~usable).sum():,} of {len(usable):,} rows, for lack of a case, activity or time."
         )
-        events = events[usable]
-    reading = {name: value for name, value in {**roles, **options}.items() if value is not None}
+        columns = {name: column.loc[frame.index[usable]] for name, column in columns.items()}
+    options["text"] = [name for name in attributes if columns[name].dtype == "str" and columns[name].count()]
+    reading = {name: value for name, value in (roles | options).items() if value is not None}
+    if given["timestamp"] is False:
+        reading["timestamp"] = False
     timed = bool(times.utc[usable.to_numpy()].view(np.int64).any())
-    return _check_log(EventLog(_in_order(events), timed, tuple(notes), reading))
+    return _check_log(EventLog(_in_order(pd.DataFrame(columns, copy=False)), timed, tuple(notes), reading))
 
 # %% ../../nbs/1_logs/05_read.ipynb #e6cabfc0
 def read_log(
@@ -323,16 +367,38 @@ def read_log(
     dayfirst: bool | None = None,
     time_format: str | None = None,
     timezone: str | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    sheet: str | None = None,
     drop_invalid: bool = False,
     like: Mapping[str, Any] | None = None,
 ) -> EventLog:
-    """Read an event log. Usual column names need no arguments, and an `EventLog` is returned as it is."""
-    given = {
-        **{"case": case, "activity": activity, "timestamp": timestamp, "start": start},
-        **{"resource": resource, "lifecycle": lifecycle},
-        **{"dayfirst": dayfirst, "time_format": time_format, "timezone": timezone},
-    }
-    if isinstance(source, EventLog) and all(value is None for value in given.values()):
+    """Read an event log. Usual column names and formats need no arguments.
+
+    - `source`: the path of an XES, CSV or TSV file (plain or gzipped), a workbook or a Parquet file; a pandas or
+      polars frame; or a pm4py log. An `EventLog` is returned as it is, unless its columns get other roles.
+    - `case`, `activity`: a column, or a list of columns to join with "+". `activity` can also name an XES classifier.
+    - `timestamp`: a column, a date and a clock column, or False for a log with no times.
+    - `start`: the same for start times. False leaves a column with such a name as an ordinary attribute.
+    - `resource`, `lifecycle`: the columns to keep as `org:resource` and `lifecycle:transition`.
+    - `dayfirst`: whether 02/03 is 2 March. It is needed only when the dates do not show it.
+    - `time_format`: a `strptime` pattern; or "s", "ms", "us" or "ns" since 1970; or "excel" for spreadsheet days.
+    - `timezone`: the zone of the local clock, such as "Europe/Madrid". Times with no offset are otherwise UTC.
+    - `encoding`, `separator`, `decimal`: the character set, the cell separator and the decimal mark of a text file.
+    - `sheet`: the name of a workbook's sheet.
+    - `drop_invalid`: leave out and count the rows with no case, activity or readable time, which are otherwise errors.
+    - `like`: another log's `reading`. Its choices hold wherever they fit and no argument says otherwise.
+    """
+    roles = dict(zip(_STANDARD, (case, activity, timestamp, start, resource, lifecycle), strict=True))
+    if isinstance(source, EventLog) and timezone is None and all(names is None for names in roles.values()):
         return source
-    opened = _open_file(Path(source)) if isinstance(source, str | os.PathLike) else _open_object(source)
-    return _build(opened, given, like or {}, drop_invalid)
+    like = like or {}
+    if isinstance(source, str | os.PathLike):
+        expected = [name for role, names in roles.items() for name in _names(names or like.get(role))]
+        options = {"encoding": encoding, "separator": separator, "sheet": sheet}
+        opened = _open_file(Path(source), expected, likely_encoding=like.get("encoding"), **options)
+    else:
+        opened = _open_object(source)
+    formats = {"dayfirst": dayfirst, "time_format": time_format, "timezone": timezone, "decimal": decimal}
+    return _build(opened, roles | formats, like, drop_invalid)

@@ -47,9 +47,11 @@ class _Columns:
         self.fresh.clear()
 
 # %% ../../nbs/1_logs/04_xes.ipynb #74c4317a
-def _scan(chunks: Iterable[bytes], name: str) -> tuple[Packed, Packed, list[int], dict[str, str]]:
+def _scan(
+    chunks: Iterable[bytes], name: str, encoding: str | None
+) -> tuple[Packed, Packed, list[int], dict[str, str]]:
     """Event attributes, trace attributes, each trace's first row (and the total), and the classifiers."""
-    parser, events, traces = expat.ParserCreate(), _Columns(), _Columns()
+    parser, events, traces = expat.ParserCreate(encoding), _Columns(), _Columns()
     fresh, closed, bounds, classifiers = events.fresh, list[str](), list[int](), dict[str, str]()
     opened, row, in_trace, in_event, key = 0, -1, False, False, ""
     path, repeats = dict[int, str](), Counter[tuple[bool, int, str]]()
@@ -124,19 +126,18 @@ def _typed(texts: pa.Array, tags: set[str]) -> pd.Series:
     if tags <= {"int", "float"} or tags in ({"boolean"}, {"date"}):
         trimmed = pc.utf8_trim_whitespace(texts)
         values = pc.if_else(pc.equal(trimmed, ""), None, trimmed)
-        with suppress(pa.ArrowInvalid):
+        with suppress(pa.ArrowInvalid, InputError):
             if tags == {"boolean"}:
                 return pd.Series(values.cast(pa.bool_()), dtype="boolean" if values.null_count else "bool")
+            if tags == {"date"}:
+                times = parse_times(pd.Series(values, dtype="str"), timezone="UTC").series()
+                return times if times.isna().sum() == values.null_count else pd.Series(texts, dtype="str")
             if tags == {"int"} and not values.null_count:
-                return values.cast(pa.int64()).to_pandas()
-            if tags != {"date"}:
-                numbers = values.cast(pa.float64()).to_pandas()
-                if tags != {"int"} or not (numbers.abs() >= 2**53).any():
-                    return numbers
-            elif (
-                times := parse_times(pd.Series(values, dtype="str"), timezone="UTC").series()
-            ).count() == len(values) - values.null_count:
-                return times
+                with suppress(pa.ArrowInvalid):
+                    return values.cast(pa.int64()).to_pandas()
+            numbers = values.cast(pa.float64()).to_pandas()
+            if tags != {"int"} or not (numbers.abs() >= 2**53).any():
+                return numbers
     return pd.Series(texts, dtype="str")
 
 
@@ -183,9 +184,11 @@ def join_traces(
     return joined.set_axis(pd.RangeIndex(1, len(joined) + 1)), notes
 
 
-def read_xes(chunks: Iterable[bytes], name: str) -> tuple[pd.DataFrame, dict[str, list[str]], list[str]]:
+def read_xes(
+    chunks: Iterable[bytes], name: str, encoding: str | None = None
+) -> tuple[pd.DataFrame, dict[str, list[str]], list[str]]:
     """The events of the XES file `name` in file order, the keys of its classifiers, and notes for the user."""
-    packed_events, packed_traces, bounds, declared = _scan(chunks, name)
+    packed_events, packed_traces, bounds, declared = _scan(chunks, name, encoding)
     notes: list[str] = []
     events = _frame(packed_events, bounds[-1], (ACTIVITY, TIMESTAMP), notes)
     traces = _frame(packed_traces, len(bounds) - 1, (ACTIVITY,), notes)
