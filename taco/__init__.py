@@ -10,6 +10,7 @@ _HOMES = {
     "InputError": "base.errors",
     "END": "logs.log",
     "EventLog": "logs.log",
+    "Predictor": "predict.predictor",
     "PetriNet": "petri.net",
     "replay": "petri.replay",
     "read_net": "petri.read",

@@ -21,6 +21,6 @@ def place_graph(net: PetriNet) -> NDArray[np.bool_]:
 
 # %% ../../nbs/3_petri/03_laplacian.ipynb #439f4da3
 def random_walk_laplacian(adjacency: NDArray[np.bool_]) -> NDArray[np.float32]:
-    """The paper's operator for a (places, places) adjacency matrix: self-loops added, and rows that sum to one."""
+    """The (places, places) adjacency matrix with self-loops added, and rows scaled to sum to one."""
     weights = np.asarray(adjacency, dtype=np.float32) + np.eye(len(adjacency), dtype=np.float32)
     return np.asarray(weights / weights.sum(axis=1, keepdims=True), dtype=np.float32)

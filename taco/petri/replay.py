@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['Step', 'Ending', 'Replayer', 'token_fitness', 'replay']
 
-# %% ../../nbs/3_petri/02_replay.ipynb #c4c55ed5
+# %% ../../nbs/3_petri/02_replay.ipynb #8e255785
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import filterfalse
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -51,7 +52,7 @@ class _Activity:
 class Replayer:
     """Causal, deterministic and memoised token replay on `net`.
 
-    A state is a small integer that means something to this replayer only. `start` is the state of an empty case.
+    A state is a small integer that only this replayer understands. `start` is the state of an empty case.
     """
 
     def __init__(self, net: PetriNet) -> None:
@@ -103,18 +104,18 @@ class Replayer:
         index = np.empty(len(codes), dtype=np.int32)
         numbers: dict[int, int] = {}
         steps: list[Step] = []
-        # All cases advance together, so Python sees only the distinct (state, activity) pairs at each position.
+        after = np.empty(len(codes), dtype=np.int64)  # the state after each step
+        # All cases advance together, so Python sees only each position's distinct (state, activity) pairs.
         for position, count in enumerate(running.tolist()):
             events = longest_first[:count] + position
-            which, pairs = pd.factorize(states[:count] * width + codes[events])
-            found = []
-            for pair in pairs.tolist():
-                number = numbers.setdefault(pair, len(steps))
-                if number == len(steps):
-                    steps.append(self.step(pair // width, names[pair % width]))
-                found.append(number)
-            index[events] = np.array(found)[which]
-            states = np.array([steps[number].state for number in found])[which]
+            which, distinct = pd.factorize(states[:count] * width + codes[events])
+            pairs, known = distinct.tolist(), len(steps)
+            for pair in filterfalse(numbers.__contains__, pairs):
+                numbers[pair] = len(steps)
+                steps.append(self.step(pair // width, names[pair % width]))
+            after[known : len(steps)] = [step.state for step in steps[known:]]
+            index[events] = found = np.fromiter(map(numbers.__getitem__, pairs), np.int32)[which]
+            states = after[found]
         return index, steps
 
     def marking(self, state: int) -> tuple[int, ...]:
@@ -209,7 +210,7 @@ class Replayer:
         marking += change
         if marking & self._half_full:
             marking = self._game.least(marking, self._half_full)
-        return Step(self._intern(marking), *step[1:])
+        return Step._make((self._intern(marking), *step[1:]))
 
     def _forced_move(self, marking: int, activity: _Activity) -> tuple[int, Step]:
         game = self._game
@@ -247,9 +248,9 @@ def token_fitness(missing: Any, remaining: Any, consumed: Any) -> Any:
 def replay(log: LogLike, net: PetriNet) -> pd.DataFrame:
     """How well each case of `log` fits `net`, as a table indexed by case id.
 
-    `fits` is exact: the case is a run of the net from its initial to its final marking. `fitness` is from 0 to 1.
-    `missing`, `remaining`, `consumed` and `produced` count tokens, and `unknown` holds the case's activities that the
-    net lacks. `log` is anything that `read_log` takes.
+    `fits` is exact: the case is a run of the net from its initial to its final marking. `fitness` is from 0
+    to 1. `missing`, `remaining`, `consumed` and `produced` count tokens, and `unknown` holds the case's
+    activities that the net lacks. `log` is anything that `read_log` takes.
     """
     log, replayer = read_log(log), Replayer(net)
     if not len(log):

@@ -47,8 +47,8 @@ class SearchLimitError(InputError):
 
     def __init__(self) -> None:
         super().__init__(
-            f"Replay passed its limit of {MAX_SEARCH:,} markings for one event, or {CAPACITY:,} tokens in a place. "
-            "The net is probably unbounded: look for a loop that makes more tokens than it takes."
+            f"Replay passed its limit of {MAX_SEARCH:,} markings for one event, or {CAPACITY:,} tokens in "
+            "a place. The net is probably unbounded: look for a loop that makes more tokens than it takes."
         )
 
 
