@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['LogLike', 'Columns', 'read_log']
 
-# %% ../../nbs/1_logs/05_read.ipynb #ecfccf99
+# %% ../../nbs/1_logs/05_read.ipynb #cbabf7a9
 import os
 import re
 from collections.abc import Mapping, Sequence
@@ -17,6 +17,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..base.errors import InputError
 from ..base.files import read_chunks
@@ -24,7 +25,7 @@ from ..base.limits import MAX_ACTIVITIES, MAX_CASE_LENGTH, check_limit, check_sh
 from .columns import check_distinct, listing, named_column, simplify, usual_columns
 from .log import ACTIVITY, CASE, END, LIFECYCLE, OFFSET, RESOURCE, START, TIMESTAMP, EventLog
 from .tables import Table, infer_types, parse_table
-from .times import AmbiguousDates, Times, parse_times
+from .times import AmbiguousDates, Times, as_arrow, parse_times
 from .xes import join_traces, read_xes
 
 # %% ../../nbs/1_logs/05_read.ipynb #f8a7fa07
@@ -179,6 +180,23 @@ def _joined(frame: pd.DataFrame, columns: Sequence[str], separator: str) -> pd.S
     return text
 
 
+def _unify_spelling(text: pd.Series, notes: list[str]) -> pd.Series:
+    """Typed names that differ only in spacing or in how an accent is stored, under their commonest spelling."""
+    names = as_arrow(text).unique().drop_null()
+    looks = pc.binary_join(
+        pc.utf8_split_whitespace(pc.utf8_trim_whitespace(pc.utf8_normalize(names, "NFD"))),
+        pa.scalar(" ", names.type),
+    )
+    if len(looks.unique()) == len(names):
+        return text
+    look = pd.Series(looks.to_pylist(), index=names.to_pylist())[text.value_counts().index]
+    usual = look.index.to_series().groupby(look).transform("first")
+    notes.append(
+        f"Merged names that look alike into {listing(usual[usual != usual.index].unique().tolist())}."
+    )
+    return text.map(usual).astype("str")
+
+
 def _read_times(
     frame: pd.DataFrame, columns: Sequence[str], options: Mapping[str, Any], like: Mapping[str, Any]
 ) -> tuple[Times, dict[str, Any]]:
@@ -312,6 +330,8 @@ def _build(source: _Source, given: Mapping[str, Any], like: Mapping[str, Any], d
         options["dayfirst"] = times.dayfirst
         notes.append(f"Dates are read {'day' if times.dayfirst else 'month'}-first.")
     core = {role: _joined(frame, roles[role], "+") for role in ("case", "activity")}
+    if source.table and not source.table.typed:
+        core = {role: _unify_spelling(column, notes) for role, column in core.items()}
     core["timestamp"] = times.series().set_axis(frame.index)
     usable = _usable_rows(frame, roles, core, drop, "Event" if source.traced else "Row")
 
@@ -331,13 +351,19 @@ def _build(source: _Source, given: Mapping[str, Any], like: Mapping[str, Any], d
     }
 
     attributes = _attributes(frame, roles, list(columns))
+    absent = [name for name in like.get("attributes", ()) if name not in attributes and name not in columns]
+    spare = [name for name in attributes if name not in like.get("attributes", ())]
+    attributes = attributes.rename(columns={named_column(spare, name): name for name in absent})
     columns |= dict(attributes.items())
     if source.table and not source.table.typed:
         names = [
             name for name in attributes if not name.startswith("org:") and name not in like.get("text", ())
         ]
         typed, mark = infer_types(
-            attributes.loc[usable, names], given["decimal"], source.table.separator, like.get("decimal")
+            (attributes if usable.all() else attributes[usable])[names],
+            given["decimal"],
+            source.table.separator,
+            like.get("decimal"),
         )
         columns |= typed
         options |= {"encoding": source.table.encoding, "decimal": mark}
@@ -347,6 +373,7 @@ def _build(source: _Source, given: Mapping[str, Any], like: Mapping[str, Any], d
             f"Dropped {(~usable).sum():,} of {len(usable):,} rows, for lack of a case, activity or time."
         )
         columns = {name: column.loc[frame.index[usable]] for name, column in columns.items()}
+    options["attributes"] = list(attributes)
     options["text"] = [name for name in attributes if columns[name].dtype == "str" and columns[name].count()]
     reading = {name: value for name, value in (roles | options).items() if value is not None}
     if given["timestamp"] is False:

@@ -6,7 +6,7 @@
 __all__ = ['TABLE_SUFFIXES', 'Table', 'parse_table', 'infer_types', 'read_table', 'output_format', 'open_output', 'plain_column',
            'write_table']
 
-# %% ../../nbs/1_logs/03_tables.ipynb #3eb93fc4
+# %% ../../nbs/1_logs/03_tables.ipynb #ff021736
 import codecs
 import csv
 import gzip
@@ -30,7 +30,7 @@ import pyarrow.csv
 
 from ..base.errors import InputError
 from ..base.files import atomic_write, read_bytes
-from ..base.limits import check_limit, check_shape, check_unpacked
+from ..base.limits import MAX_CELLS, check_limit, check_shape, check_unpacked
 from .columns import USUAL_NAMES, check_distinct, listing, simplify, usual_columns
 from .times import as_arrow, format_times, parse_times
 
@@ -76,19 +76,20 @@ def _tidy(header: Sequence[str], columns: Sequence[pa.Array], numbers: pd.Index)
         filled |= np.asarray(present)
         if title.strip() or pc.any(present).as_py():
             names.append(title.strip() or f"column {at + 1}")
-            kept.append(column if pc.all(present).as_py() else pc.if_else(present, column, None))
+            kept.append(pc.if_else(present, column, None))
     check_distinct(names)
     series = {name: pd.array(column, dtype="str") for name, column in zip(names, kept, strict=True)}
     frame = pd.DataFrame(series, index=numbers, copy=False)
-    return frame if filled.all() else frame[filled]
+    count = filled.sum()
+    return frame.iloc[:count] if filled[:count].all() else frame[filled]
 
 # %% ../../nbs/1_logs/03_tables.ipynb #19c1aeb0
 _FORMULA = r"'*[=+\-@\t\r]"
 _UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 
 
-def _decode(data: bytes, name: str, encoding: str | None, likely: str | None) -> tuple[str, str]:
-    """The text and its encoding. A `likely` code page is the only one that is considered beside Unicode."""
+def _decode(data: bytes, name: str, encoding: str | None, likely: str | None) -> tuple[bytes, str]:
+    """The text in UTF-8, and its former encoding. A `likely` code page is the only rival to Unicode."""
     import chardet
 
     candidates = None if likely in (None, *_UNICODE) else [*_UNICODE, str(likely)]
@@ -118,25 +119,38 @@ def _decode(data: bytes, name: str, encoding: str | None, likely: str | None) ->
     ):
         shown = text[max(word.start() - 10, 0) : word.end()]
         warnings.warn(f"{name} is read as {chosen}. If {shown!r} looks wrong, pass encoding.", stacklevel=2)
-    return text, chosen
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise InputError(
+            f"Line {line} of {name} has a NUL character. Export the file again, or pass its encoding."
+        )
+    return data if chosen == "ascii" else text.encode(errors="replace"), chosen
+
+
+def _cut_time(column: pa.Array) -> bool:
+    """Whether the last cell is only the beginning of a time such as the cells above it hold."""
+    *above, last = [re.sub(r"\d", "0", cell) for cell in column[-100:].to_pylist()] or [""]
+    return (
+        len(set(above)) == 1 and "0:00" in above[0] and above[0] != last and above[0].startswith(last or "?")
+    )
 
 
 def _read_csv(
-    text: str, name: str, separator: str | None, expected: Collection[str]
+    data: bytes, name: str, separator: str | None, expected: Collection[str]
 ) -> tuple[pd.DataFrame, str]:
     """The cells, and the separator."""
-    from clevercsv import Sniffer
+    import clevercsv
 
-    lines = list(islice(StringIO(text[: 2**20], newline=""), 4 * _TITLE_ROWS))
+    lines = list(islice(StringIO(data[: 2**20].decode(errors="ignore"), newline=""), 4 * _TITLE_ROWS))
     if separator is not None and (len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0'):
         raise InputError(f"The separator must be one character, such as ';', and is {separator!r}.")
     try:
-        if separator is None and text.strip():
-            dialect = Sniffer().sniff("".join(lines)[: 2**15], delimiters=",;\t|")
-            separator = dialect and dialect.delimiter
+        if separator is None and "".join(lines).strip():
+            dialect = clevercsv.Sniffer().sniff("".join(lines)[: 2**15], delimiters=",;\t|")
+            separator = dialect.delimiter if dialect else None
         reader = csv.reader(lines, delimiter=(separator := separator or ","))
         rows = [(row, reader.line_num) for row in islice(reader, _TITLE_ROWS)]
-    except csv.Error as error:
+    except (csv.Error, clevercsv.Error) as error:
         raise InputError(
             f"Cannot read {name} as CSV ({error}). Check its quotes, or pass separator."
         ) from error
@@ -155,14 +169,11 @@ def _read_csv(
         return "error"
 
     # An empty row is added. If it does not come back, an open quote has swallowed it.
-    body = (
-        text[sum(map(len, lines[:consumed])) :].encode(errors="replace")
-        + f'\n""{separator * (len(header) - 1)}\n'.encode()
-    )
+    probe = f'\n""{separator * (len(header) - 1)}\n'.encode()
     numbered = [str(number) for number in range(len(header))]
     try:
         table = pa.csv.read_csv(
-            pa.BufferReader(body),
+            pa.BufferReader(b"".join([memoryview(data)[len("".join(lines[:consumed]).encode()) :], probe])),
             pa.csv.ReadOptions(use_threads=False, block_size=2**24, column_names=numbered),
             pa.csv.ParseOptions(
                 delimiter=separator,
@@ -174,6 +185,8 @@ def _read_csv(
         )
         if any(column[-1].as_py() for column in table.columns):
             faults.append(f"row {len(table) + len(blanks) + at + 1} opens a quote that never closes")
+        elif not data.endswith((b"\n", b"\r")) and _cut_time(table.columns[-1][:-1]):
+            faults.append("the time that ends the last row is shorter than all the others")
     except pa.ArrowInvalid:
         faults.append("a quote never closes")
     if faults:
@@ -191,6 +204,7 @@ def _read_csv(
 
     numbers = np.delete(np.arange(len(table) + len(blanks)), blanks) + at + 2
     columns = [cleaned(column) for column in table.columns]
+    del table
     return _tidy(cleaned(pa.array(header)).to_pylist(), columns, pd.Index(numbers)), separator
 
 # %% ../../nbs/1_logs/03_tables.ipynb #4b2f3f4d
@@ -212,6 +226,18 @@ def _cell_text(cell: object) -> str:
     return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
 
 
+def _check_extent(archive: zipfile.ZipFile) -> None:
+    """Refuse a sheet before it is loaded if a stray cell in a far corner makes it huge."""
+    for member in archive.namelist():
+        with archive.open(member) as file:
+            if corner := re.search(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"', file.read(4096)):
+                width = sum((letter - 64) * 26**place for place, letter in enumerate(corner[1][::-1]))
+                what = f"The number of cells up to {corner[1].decode()}{int(corner[2])}"
+                check_limit(
+                    width * int(corner[2]), MAX_CELLS // 10, what, "Clear stray cells, or save as CSV."
+                )
+
+
 def _read_workbook(data: bytes, name: str, sheet: str | None, expected: Collection[str]) -> Table:
     from python_calamine import CalamineWorkbook
 
@@ -221,6 +247,7 @@ def _read_workbook(data: bytes, name: str, sheet: str | None, expected: Collecti
                 check_unpacked(name, sum(member.file_size for member in archive.infolist()), len(data))
                 if damaged := archive.testzip():
                     raise ValueError(f"{damaged} is damaged")
+                _check_extent(archive)
         book = CalamineWorkbook.from_filelike(BytesIO(data))
         if sheet is not None and sheet not in book.sheet_names:
             raise InputError(f"{name} has no sheet {sheet!r}. It has {listing(book.sheet_names)}.")
@@ -276,20 +303,22 @@ def parse_table(
         return _read_parquet(data, name)
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return _read_workbook(data, name, sheet, expected)
-    text, encoding = _decode(data, name, encoding, likely_encoding)
-    del data
-    frame, separator = _read_csv(text, name, separator, expected)
+    data, encoding = _decode(data, name, encoding, likely_encoding)
+    frame, separator = _read_csv(data, name, separator, expected)
     return Table(
         frame, f"Read {name} as {encoding} text, split at {separator!r}.", False, encoding, separator
     )
 
 # %% ../../nbs/1_logs/03_tables.ipynb #48d6834a
-_MISSING = pa.array(["", "na", "n/a", "#n/a", "nan", "null", "none", "-"], pa.large_string())
+_MISSING = pa.array(
+    ["", "na", "n/a", "nan", "null", "none", "-", "#n/a", "#div/0!", "#value!", "#ref!", "#num!"],
+    pa.large_string(),
+)
 
 
 def _as_numbers(cells: pa.Array, decimal: str) -> pd.Series | None:
     """The cells as numbers with this `decimal` mark, if they all are."""
-    group = rf"[{'.' if decimal == ',' else ','} '’\x{{a0}}\x{{202f}}]"
+    group = rf"[{'.' if decimal == ',' else ','} '’]"
     whole = rf"0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}(?:{group}\d{{3}}){{1,4}}"
     pattern = rf"^(?:[-+]?(?:(?:{whole})(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:e[-+]?\d+)?|-?inf)$"
     if not pc.all(pc.match_substring_regex(cells, pattern)).as_py():
@@ -303,13 +332,14 @@ def _as_numbers(cells: pa.Array, decimal: str) -> pd.Series | None:
 def _readings(cells: pa.Array) -> dict[str, pd.Series]:
     """The typed forms of some cells: under "" if there is one, or else under each decimal mark that fits."""
     cells = pc.utf8_trim_whitespace(cells)
-    lower = pc.replace_substring(pc.utf8_lower(cells), "−", "-")
+    lower = pc.replace_substring(pc.utf8_lower(pc.utf8_normalize(cells, "NFKC")), "−", "-")
     lower = pc.if_else(pc.is_in(lower, _MISSING), None, lower)
     if pc.all(pc.match_substring_regex(lower, "^(true|false)$")).as_py():
         return {"": pd.Series(lower.cast(pa.bool_()), dtype="boolean" if lower.null_count else "bool")}
     if pc.all(pc.match_substring_regex(lower, r"^\d{4}-\d\d-\d\d")).as_py():
         times = parse_times(pd.Series(cells, dtype="str"), timezone="UTC").series()
         return {"": times} if times.isna().sum() == lower.null_count else {}
+    lower = pc.replace_substring_regex(lower, r"^(?:\((\d[\d., ]*)\)|(\d[\d., ]*)-)$", r"-\1\2")  # (3) and 3-
     found = {mark: numbers for mark in ".," if (numbers := _as_numbers(lower, mark)) is not None}
     return {"": found["."]} if len(found) == 2 and found["."].equals(found[","]) else found
 

@@ -109,7 +109,8 @@ def _offsets(texts: pa.Array) -> NDArray[np.float64]:
         return 0 if text.upper().endswith(("Z", "UTC", "GMT")) else np.nan
 
     coded = texts.fill_null("").dictionary_encode()
-    return np.array([minutes(text) for text in coded.dictionary.to_pylist()], float)[coded.indices.to_numpy()]
+    distinct = np.array([minutes(text) for text in coded.dictionary.to_pylist()], float)
+    return distinct[np.asarray(coded.indices, np.int64)]
 
 
 def _read_text(texts: pa.Array, dayfirst: bool | None) -> tuple[Instants, NDArray[np.float64], bool | None]:

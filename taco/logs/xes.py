@@ -5,11 +5,11 @@
 # %% auto #0
 __all__ = ['Packed', 'join_traces', 'read_xes']
 
-# %% ../../nbs/1_logs/04_xes.ipynb #48c5b2fe
+# %% ../../nbs/1_logs/04_xes.ipynb #6a6ea1cd
 import re
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from xml.parsers import expat
@@ -31,6 +31,9 @@ from .times import parse_times
 Packed = dict[str, list[tuple[str, NDArray[np.int32], pa.Array]]]
 
 
+_TYPES = {ord(tag[1]): tag for tag in ("string", "date", "int", "float", "boolean", "id")}
+
+
 @dataclass
 class _Columns:
     """The attributes of all events, or of all traces: by tag and key, the rows that have one and their values."""
@@ -45,6 +48,66 @@ class _Columns:
             part = local_name(tag), np.array(rows, np.int32), pa.array(values, pa.large_string())
             self.packed.setdefault(key, []).append(part)
         self.fresh.clear()
+
+    def extend(
+        self, tags: NDArray[np.uint8], keys: pa.Array, rows: NDArray[np.int64], values: pa.Array
+    ) -> None:
+        """Add many attributes at once. `tags` are the second letters of their types."""
+        coded = keys.dictionary_encode()
+        groups = coded.indices.to_numpy().astype(np.int64) * 256 + tags
+        order = np.argsort(groups, kind="stable")
+        for part in np.split(order, np.flatnonzero(np.diff(groups[order])) + 1) if len(order) else ():
+            found = _TYPES[tags[part[0]]], rows[part].astype(np.int32), values.take(part)
+            self.packed.setdefault(keys[part[0]].as_py(), []).append(found)
+
+# %% ../../nbs/1_logs/04_xes.ipynb #02417734
+_ENTITIES = {"&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'", "&amp;": "&"}
+_SPACE = r"[ \t\r\n]*"
+_QUOTED = rf'"(?:[^"<&\x00-\x1f\x{{fffe}}\x{{ffff}}]|{"|".join(_ENTITIES)})*"'
+_ATTRIBUTE = rf"{_SPACE}<(?:{'|'.join(_TYPES.values())}) key={_QUOTED} value={_QUOTED} ?/>"
+_PLAIN = rf"^(?:{_SPACE}<trace>(?:{_ATTRIBUTE}|{_SPACE}<event>(?:{_ATTRIBUTE})*{_SPACE}</event>)*{_SPACE}</trace>)+$"
+
+
+def _read_plain(block: bytes, row: int, bounds: list[int], events: _Columns, traces: _Columns) -> int | None:
+    """Take in a block of plain traces that follows event `row`, and give its last event. None if it is not plain."""
+    try:
+        if not pc.match_substring_regex(pa.scalar(block).cast(pa.string()), _PLAIN).as_py():
+            return None
+    except pa.ArrowInvalid:  # not UTF-8
+        return None
+    data = np.frombuffer(block, np.uint8)
+    opens = np.flatnonzero(data == ord("<"))
+    first, second = data[opens + 1], data[opens + 2]
+    is_event, is_trace, is_end = first == ord("e"), first == ord("t"), first == ord("/")
+    event, trace = row + np.cumsum(is_event), len(bounds) - 1 + np.cumsum(is_trace)
+    is_attribute = ~(is_event | is_trace | is_end)
+    inside = (np.cumsum(is_event) > np.cumsum(is_end & (second == ord("e"))))[is_attribute]
+    # Cut on both sides of every quote. An attribute is then eight pieces: its key is the second, its value the sixth.
+    cuts = np.append((np.flatnonzero(data == ord('"'))[:, None] + [0, 1]).ravel(), len(data))
+    pieces = pa.LargeStringArray.from_buffers(len(cuts) - 1, pa.py_buffer(cuts), pa.py_buffer(block))
+    for columns, rows, chosen in (events, event, inside), (traces, trace, ~inside):
+        keys, values = (pieces.take(8 * np.flatnonzero(chosen) + piece) for piece in (1, 5))
+        for entity, character in _ENTITIES.items() if b"&" in block else ():
+            keys, values = (pc.replace_substring(texts, entity, character) for texts in (keys, values))
+        columns.extend(second[is_attribute][chosen], keys, rows[is_attribute][chosen], values)
+    bounds += (event[is_trace] + 1).tolist()
+    return int(event[-1])
+
+
+def _blocks(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """The same bytes, cut where possible so that a block is a run of whole traces."""
+    rest = b""
+    for chunk in chunks:
+        data = rest + chunk
+        first, last = data.find(b"<trace>"), data.rfind(b"</trace>")
+        if 0 <= first < last:
+            first, last = len(data[:first].rstrip()), last + len(b"</trace>")
+            yield from (data[:first], data[first:last])
+            rest = data[last:]
+        else:
+            yield rest
+            rest = chunk
+    yield rest
 
 # %% ../../nbs/1_logs/04_xes.ipynb #74c4317a
 def _scan(
@@ -111,8 +174,26 @@ def _scan(
             rows.append(row if in_event else len(bounds) - 1)
             values.append(attributes["value"])
 
+    def remainder() -> Iterator[bytes]:
+        nonlocal row
+        fed = 0
+        for block in _blocks(chunks):
+            between_traces = opened == 1 and parser.CurrentByteIndex == fed and not sections
+            readable = between_traces and (
+                all(name in (None, "utf-8") for name in encodings) or block.isascii()
+            )
+            if readable and block and (last := _read_plain(block, row, bounds, events, traces)) is not None:
+                row, block = last, b"\n" * block.count(b"\n")
+            fed += len(block)
+            yield block
+
+    encodings, sections = [encoding and encoding.lower()], list[None]()
+    parser.XmlDeclHandler = lambda version, declared, standalone: encodings.append(
+        declared and declared.lower()
+    )
+    parser.StartCdataSectionHandler = lambda: sections.append(None)
     parser.StartElementHandler, parser.EndElementHandler = start, closed.append
-    for _ in feed(parser, chunks, name, "an XES log"):
+    for _ in feed(parser, remainder(), name, "an XES log"):
         opened -= len(closed)
         closed.clear()
         events.pack()
