@@ -25,14 +25,13 @@ class Packing(NamedTuple):
     lanes: NDArray[np.int64]  # for each row of the batch, its position in `cases`
 
 
-def pack(bounds: NDArray[np.int64], cases: NDArray[np.int64]) -> Packing:
-    """Lay out `cases` level by level. Case `i` is the events from `bounds[i]` up to `bounds[i + 1]`."""
-    lengths = bounds[cases + 1] - bounds[cases]
-    cases = cases[np.argsort(-lengths, kind="stable")]
-    sizes = len(cases) - np.cumsum(np.bincount(lengths))[:-1]
+def pack(starts: NDArray[np.int64], stops: NDArray[np.int64]) -> Packing:
+    """Lay out cases level by level. Case `i` is the events from `starts[i]` up to `stops[i]`."""
+    cases = np.argsort(starts - stops, kind="stable")
+    sizes = len(cases) - np.cumsum(np.bincount(stops - starts))[:-1]
     levels = np.repeat(np.arange(len(sizes)), sizes)
     lanes = np.arange(len(levels)) - (np.cumsum(sizes) - sizes)[levels]
-    return Packing(cases, sizes, bounds[cases[lanes]] + levels, lanes)
+    return Packing(cases, sizes, starts[cases[lanes]] + levels, lanes)
 
 # %% ../../nbs/4_nn/00_trie.ipynb #e9e9b734
 class Neighbours(NamedTuple):
