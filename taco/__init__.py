@@ -27,6 +27,7 @@ _HOMES = {
     "explain": "declare.explanation",
     "Explanation": "declare.explanation",
     "Predictor": "predict.predictor",
+    "evaluate": "evaluation.evaluate",
     "Monitor": "predict.monitor",
     "PetriNet": "petri.net",
     "replay": "petri.replay",
