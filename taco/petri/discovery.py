@@ -6,7 +6,7 @@
 __all__ = ['MAX_ACTIVITIES', 'ACTIVITY_LIMIT', 'GRID', 'MAX_EDGES', 'EDGE_BUDGET', 'REMOVAL_BUDGET', 'SCORED_EVENTS', 'Candidate',
            'split_miner_grid', 'discover_net']
 
-# %% ../../nbs/3_petri/06_discovery.ipynb #12c35960
+# %% ../../nbs/3_petri/06_discovery.ipynb #841be1a0
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
@@ -22,6 +22,7 @@ from ..logs.read import LogLike, read_log
 from .diagram import Diagram, Logic, Node
 from .net import PetriNet
 from .replay import replay, token_fitness
+from .search import SearchLimitError
 from .soundness import is_sound
 
 # %% ../../nbs/3_petri/06_discovery.ipynb #e1307dd4
@@ -182,7 +183,7 @@ SCORED_EVENTS = 50_000
 
 @dataclass(frozen=True)
 class Candidate:
-    """The net of one Split Miner setting, and its fitness, or None if it is unsafe or gets stuck."""
+    """The net of one Split Miner setting, and its fitness, or None if it is unsound or cannot be replayed."""
 
     epsilon: float
     eta: float
@@ -209,8 +210,11 @@ def split_miner_grid(
     return candidates
 
 
-def _fitness(log: EventLog, net: PetriNet) -> float:
-    cases = replay(log, net)
+def _fitness(log: EventLog, net: PetriNet) -> float | None:
+    try:
+        cases = replay(log, net)
+    except SearchLimitError:
+        return None
     return float(token_fitness(cases["missing"].sum(), cases["remaining"].sum(), cases["consumed"].sum()))
 
 

@@ -5,10 +5,11 @@
 # %% auto #0
 __all__ = ['Step', 'Ending', 'Replayer', 'token_fitness', 'replay']
 
-# %% ../../nbs/3_petri/02_replay.ipynb #8e255785
+# %% ../../nbs/3_petri/02_replay.ipynb #48540ea0
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import filterfalse
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,7 +20,7 @@ from ..base.errors import InputError
 from ..logs.log import EventLog
 from ..logs.read import LogLike, read_log
 from .net import PetriNet
-from .search import CAPACITY, MAX_SEARCH, Move, SearchLimitError, TokenGame, pack, unpack
+from .search import CAPACITY, MAX_SEARCH, Move, TokenGame, pack, unpack
 
 # %% ../../nbs/3_petri/02_replay.ipynb #48c7c41b
 class Step(NamedTuple):
@@ -138,7 +139,7 @@ class Replayer:
         if state not in self._endings:
             markings = self._markings(state)
             fits = not isinstance(self._states[state], int)
-            if fits and any(map(self._game.can_finish, markings)):
+            if fits and self._game.can_finish(markings):
                 self._endings[state] = Ending(0, 0, len(self._game.final_places))
             else:
                 self._endings[state] = min(map(self._forced_ending, markings))
@@ -179,27 +180,14 @@ class Replayer:
         markings = self._states[state]
         return (markings,) if isinstance(markings, int) else markings
 
-    def _describe(self, state: int, move: Move) -> Step:
-        fired = [self.net.transitions[number] for number in move.fired]
-        marked = tuple(sorted({place for t in fired for place in t.outputs}.union(move.added)))
-        return Step(state, move.fired, marked, len(move.added), True, sum(len(t.inputs) for t in fired))
+    def _describe(self, state: int, fired: tuple[int, ...], added: tuple[int, ...] = ()) -> Step:
+        transitions = [self.net.transitions[number] for number in fired]
+        marked = tuple(sorted({place for t in transitions for place in t.outputs}.union(added)))
+        return Step(state, fired, marked, len(added), True, sum(len(t.inputs) for t in transitions))
 
     def _fitting_step(self, markings: tuple[int, ...], activity: _Activity) -> Step | None:
-        reached: dict[int, Move] = {}
-        for marking in markings:
-            ways = [
-                way for transition in activity.transitions for way in self._game.ways(marking, transition)
-            ]
-            for way in sorted(ways, key=lambda way: len(way.fired)):
-                reached.setdefault(marking + way.change, way)
-            if len(reached) > MAX_SEARCH:
-                raise SearchLimitError
-        if not reached:
-            return None
-        if any(marking & self._game.guards for marking in reached):
-            raise SearchLimitError
-        first, *others = reached
-        return self._describe(self._intern((first, *sorted(others))), reached[first])
+        fired, results = self._game.fire(markings, activity.transitions)
+        return self._describe(self._intern(tuple(results)), fired) if fired else None
 
     def _first_deviation(self, markings: tuple[int, ...], activity: _Activity) -> Step:
         cheapest = min(markings, key=lambda marking: self._forced_move(marking, activity)[1].missing)
@@ -218,15 +206,15 @@ class Replayer:
         if seen not in activity.forced:
             moves = ((game.force(seen, self.net.transitions[t].inputs), t) for t in activity.transitions)
             move, transition = min(moves, key=lambda pair: (len(pair[0].added), len(pair[0].fired)))
-            move = Move((*move.fired, transition), move.added, move.change + game.changes[transition])
-            activity.forced[seen] = move.change, self._describe(-1, move)
+            step = self._describe(-1, (*move.fired, transition), move.added)
+            activity.forced[seen] = move.change + game.changes[transition], step
         return activity.forced[seen]
 
     def _enables(self, state: int, activity: str) -> bool:
         markings, entry = self._states[state], self._activities[activity]
         if isinstance(markings, int):
             return not self._forced_move(markings, entry)[1].missing
-        return any(self._game.ways(marking, t) for marking in markings for t in entry.transitions)
+        return bool(self._game.fire(markings, entry.transitions)[0])
 
     def _forced_ending(self, marking: int) -> Ending:
         game, places = self._game, self._game.final_places
@@ -256,11 +244,13 @@ def replay(log: LogLike, net: PetriNet) -> pd.DataFrame:
     if not len(log):
         raise InputError("The log has no cases to replay.")
     index, steps = replayer.run(log)
-    states, _, _, added, known, taken = zip(*steps, strict=True)
-    unknown = ~np.array(known)
-    last, which = np.unique(np.array(states)[index[log.bounds[1:] - 1]], return_inverse=True)
+    states, added, known, taken = (
+        np.array(list(map(attrgetter(name), steps))) for name in ("state", "missing", "known", "consumed")
+    )
+    unknown = ~known
+    last, which = np.unique(states[index[log.bounds[1:] - 1]], return_inverse=True)
     at_end = np.array([replayer.ending(state) for state in last.tolist()])[which]
-    per_step = (np.array(added) + unknown, unknown.astype(np.int64), np.array(taken) + unknown)
+    per_step = (added + unknown, unknown.astype(np.int64), taken + unknown)
     missing, remaining, consumed = (
         np.add.reduceat(counts[index], log.bounds[:-1]) + at_end[:, column]
         for column, counts in enumerate(per_step)

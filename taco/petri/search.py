@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['BITS', 'CAPACITY', 'MAX_SEARCH', 'QUICK_SEARCH', 'pack', 'unpack', 'SearchLimitError', 'Move', 'TokenGame']
 
-# %% ../../nbs/3_petri/01_search.ipynb #a55cb81b
+# %% ../../nbs/3_petri/01_search.ipynb #a8ac0751
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -38,7 +39,7 @@ def _first_place(marking: int) -> int:
     return ((marking & -marking).bit_length() - 1) // BITS
 
 # %% ../../nbs/3_petri/01_search.ipynb #fb64a980
-MAX_SEARCH = 20_000
+MAX_SEARCH = 50_000
 QUICK_SEARCH = 200
 
 
@@ -63,8 +64,23 @@ class Move(NamedTuple):
 @dataclass(frozen=True)
 class _Goal:
     places: tuple[int, ...]  # one for each token needed
+    need: int  # the same, packed
     helpers: frozenset[int]  # the silent transitions that can bring tokens to them
     view: int  # a mask of the places that the search looks at
+    exact: bool = False  # whether all other places must be empty
+    options: dict[int, tuple[bool, list[int]]] = field(default_factory=dict)  # by view: reached? what to fire
+
+
+# For each marking found, the marking before it and the transition between them.
+_Trail = dict[int, tuple[int, int] | None]
+
+
+def _path(trail: _Trail, marking: int) -> tuple[int, ...]:
+    path = []
+    while (earlier := trail[marking]) is not None:
+        marking, transition = earlier
+        path.append(transition)
+    return tuple(reversed(path))
 
 # %% ../../nbs/3_petri/01_search.ipynb #ac491b80
 class TokenGame:
@@ -87,9 +103,11 @@ class TokenGame:
                     self._fillers[place].append(number)
                 for place in set(transition.inputs):
                     self._takers[place].append(number)
-        self._silent = frozenset(n for n, t in enumerate(net.transitions) if t.label is None)
+        silent = frozenset(n for n, t in enumerate(net.transitions) if t.label is None)
+        self._end = _Goal(
+            self.final_places, self.final, silent, pack([CAPACITY] * len(net.initial)), exact=True
+        )
         self._goals: dict[tuple[int, ...], _Goal] = {}
-        self._ways: dict[tuple[int, int], list[Move]] = {}
 
     def lacking(self, marking: int, need: int) -> int:
         """The guards of the places where `marking` has fewer tokens than `need`. Zero if there are none."""
@@ -104,21 +122,36 @@ class TokenGame:
         """A mask of the places whose tokens can silently reach `places`."""
         return self._goal(places).view
 
-    def ways(self, marking: int, transition: int) -> list[Move]:
-        """Every way to fire `transition` with no missing token, shortest first."""
-        goal = self._goal(self.net.transitions[transition].inputs)
-        seen = marking & goal.view
-        if (seen, transition) not in self._ways:
-            change = self.changes[transition] - seen
-            found = self._search(seen, goal.places, goal.helpers)
-            self._ways[seen, transition] = [
-                Move((*path, transition), (), end + change) for end, path in found
-            ]
-        return self._ways[seen, transition]
+    def fire(self, markings: Iterable[int], transitions: Sequence[int]) -> tuple[tuple[int, ...], list[int]]:
+        """Fire one of `transitions` from one of `markings`, with no missing token, in every way.
 
-    def can_finish(self, marking: int) -> bool:
-        """Whether silent transitions lead to exactly the final marking."""
-        return any(self._search(marking, self.final_places, self._silent, exactly=True))
+        Returns the shortest firing sequence from the first marking that has one, and all the markings that can
+        result, starting with that sequence's. Both are empty if there is no way.
+        """
+        trails: dict[int, _Trail] = {transition: {} for transition in transitions}
+        fired: tuple[int, ...] = ()
+        results: list[int] = []
+        for start in markings:
+            found = [
+                (transition, ready)
+                for transition, trail in trails.items()
+                for ready in self._search(start, self._goal(self.net.transitions[transition].inputs), trail)
+            ]
+            if found and not results:
+                transition, ready = min(found, key=lambda way: len(_path(trails[way[0]], way[1])))
+                fired, results = (
+                    (*_path(trails[transition], ready), transition),
+                    [ready + self.changes[transition]],
+                )
+            results += [ready + self.changes[transition] for transition, ready in found]
+        if len(results) > MAX_SEARCH or any(marking & self.guards for marking in results):
+            raise SearchLimitError
+        return fired, results[:1] + sorted(set(results).difference(results[:1]))
+
+    def can_finish(self, markings: Iterable[int]) -> bool:
+        """Whether silent transitions lead from one of `markings` to exactly the final marking."""
+        trail: _Trail = {}
+        return any(True for start in markings for _ in self._search(start, self._end, trail))
 
     def force(self, marking: int, places: tuple[int, ...]) -> Move:
         """Put tokens in `places`: silently where a quick search finds a way, and otherwise by adding them."""
@@ -135,10 +168,11 @@ class TokenGame:
         return Move(fired, added, reached - marking)
 
     def _quick_way(self, marking: int, places: tuple[int, ...]) -> tuple[int, tuple[int, ...]] | None:
-        try:
-            return next(self._search(marking, places, self._goal(places).helpers, limit=QUICK_SEARCH), None)
-        except SearchLimitError:
-            return None
+        trail: _Trail = {}
+        with suppress(SearchLimitError):
+            for ready in self._search(marking, self._goal(places), trail, QUICK_SEARCH):
+                return ready, _path(trail, ready)
+        return None
 
     def _goal(self, places: tuple[int, ...]) -> _Goal:
         if places not in self._goals:
@@ -149,41 +183,37 @@ class TokenGame:
                     if filler not in helpers:
                         helpers.add(filler)
                         upstream += self.net.transitions[filler].inputs
-            self._goals[places] = _Goal(places, frozenset(helpers), _tokens(set(upstream)) * CAPACITY)
+            view = _tokens(set(upstream)) * CAPACITY
+            self._goals[places] = _Goal(places, _tokens(places), frozenset(helpers), view)
         return self._goals[places]
 
-    def _search(
-        self,
-        start: int,
-        places: Sequence[int],
-        helpers: frozenset[int],
-        *,
-        exactly: bool = False,
-        limit: int = MAX_SEARCH,
-    ) -> Iterator[tuple[int, tuple[int, ...]]]:
-        """Markings with tokens in `places` (and, if `exactly`, nowhere else), each with its silent path."""
-        need = _tokens(places)
-        came_from: dict[int, tuple[int, int]] = {}
-        queue = [start]
+    def _search(self, start: int, goal: _Goal, trail: _Trail, limit: int = MAX_SEARCH) -> Iterator[int]:
+        """The markings that meet `goal`, nearest first, leaving out those that are on `trail` already."""
+        queue = [] if start in trail else [start]
+        trail.setdefault(start, None)
         for marking in queue:
-            if lacking := self.lacking(marking, need):
-                seeds = self._fillers[_first_place(lacking)]
-            elif exactly and marking != need:
-                seeds = self._takers[_first_place(marking - need)]
-            else:
-                path, earlier = [], marking
-                while earlier != start:
-                    earlier, transition = came_from[earlier]
-                    path.append(transition)
-                yield marking, tuple(reversed(path))
-                seeds = [taker for place in set(places) for taker in self._takers[place]]
-            for transition in self._stubborn(marking, seeds, helpers):
-                following = marking + self.changes[transition]
-                if following != start and following not in came_from:
-                    if len(queue) >= limit or following & self.guards:
+            seen = marking & goal.view
+            reached, transitions = goal.options.get(seen) or self._options(seen, goal)
+            if reached:
+                yield marking
+            for transition in transitions:
+                if (following := marking + self.changes[transition]) not in trail:
+                    if len(trail) >= limit or following & self.guards:
                         raise SearchLimitError
-                    came_from[following] = marking, transition
+                    trail[following] = marking, transition
                     queue.append(following)
+
+    def _options(self, marking: int, goal: _Goal) -> tuple[bool, list[int]]:
+        reached = False
+        if lacking := self.lacking(marking, goal.need):
+            seeds = self._fillers[_first_place(lacking)]
+        elif goal.exact and marking != goal.need:
+            seeds = self._takers[_first_place(marking - goal.need)]
+        else:
+            reached, seeds = True, [taker for place in goal.places for taker in self._takers[place]]
+        if len(goal.options) > MAX_SEARCH:
+            goal.options.clear()
+        return goal.options.setdefault(marking, (reached, self._stubborn(marking, seeds, goal.helpers)))
 
     def _stubborn(self, marking: int, seeds: Iterable[int], helpers: frozenset[int]) -> list[int]:
         """The enabled members of the stubborn set that grows from `seeds`."""
