@@ -224,6 +224,20 @@ class Predictor:
         log, events = self._rows(log, cases, last=True)
         return chance_late(self.fitted, log, events, deadline)
 
+    def read(self, source: LogLike) -> EventLog:
+        """`source` as a log, read with the columns and formats of the training log."""
+        known = set(self.fitted.encoder.activities)
+        log = read_log(source, like=self.reading_)
+        if known.isdisjoint(log.activities):
+            if not known.isdisjoint(log.with_lifecycle().activities):
+                log = log.with_lifecycle()
+            elif len(log.events) > 20:
+                raise InputError(
+                    f"The model knows none of this log's activities, such as {log.activities[0]!r}. It was trained on "
+                    f"ones such as {min(known)!r}. Check the model, and which column is the activity."
+                )
+        return log
+
     @property
     def fitted(self) -> Model:
         """The fitted model."""
@@ -319,16 +333,7 @@ class Predictor:
     def _rows(
         self, source: LogLike, cases: Iterable[str] | None, last: bool
     ) -> tuple[EventLog, NDArray[np.int64]]:
-        known = set(self.fitted.encoder.activities)
-        log = read_log(source, like=self.reading_)
-        if known.isdisjoint(log.activities):
-            if not known.isdisjoint(log.with_lifecycle().activities):
-                log = log.with_lifecycle()
-            elif len(log.events) > 20:
-                raise InputError(
-                    f"The model knows none of this log's activities, such as {log.activities[0]!r}. It was trained on "
-                    f"ones such as {min(known)!r}. Check the model, and which column is the activity."
-                )
+        log = self.read(source)
         chosen = np.ones(len(log), np.bool_)
         if cases is not None:
             chosen = log.case_ids.isin(log.select([cases] if isinstance(cases, str) else cases).case_ids)
