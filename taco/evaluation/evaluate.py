@@ -52,6 +52,12 @@ def _saved_paths(folder: str | os.PathLike[str], stem: str, folds: list[Fold]) -
     return {fold.number: check_output(folder / f"{stem}-{fold.number}.parquet") for fold in folds}
 
 
+def _numbered(
+    model: Forecaster, log: EventLog, complete: NDArray[np.bool_], fold: Fold, suffixes: int, alone: bool
+) -> tuple[int, FoldResult]:
+    return fold.number, run_fold(model, log, complete, fold, suffixes, alone)
+
+
 def _chosen(folds: list[Fold], numbers: Iterable[int] | None) -> list[Fold]:
     if numbers is None:
         return folds
@@ -90,6 +96,8 @@ def evaluate(
         )
     if not isinstance(suffixes, int | np.integer) or suffixes < 0:
         raise InputError(f"suffixes must be a whole number of prefixes, not {suffixes!r}.")
+    if n_jobs == 0:
+        raise InputError("n_jobs cannot be 0. Give 1 for one fold at a time, or -1 for one on each core.")
     model, events = replace(model), read_log(log)
     ended = completed_cases(events, complete)
     events = events.with_lifecycle() if split == "paper" else events
@@ -100,13 +108,15 @@ def evaluate(
     baseline = {
         (BASELINE, fold.number): run_fold(NGram(), events, ended, fold, alone=alone) for fold in chosen
     }
-
-    def numbered(fold: Fold) -> tuple[int, FoldResult]:
-        return fold.number, run_fold(model, events, ended, fold, suffixes, alone)
-
     done = {number: FoldResult.load(path) for number, path in paths.items() if path.exists()}
-    jobs = [delayed(numbered)(fold) for fold in chosen if fold.number not in done]
-    for number, result in Parallel(n_jobs, return_as="generator_unordered", batch_size=1)(jobs):
+    jobs = [
+        delayed(_numbered)(model, events, ended, fold, suffixes, alone)
+        for fold in chosen
+        if fold.number not in done
+    ]
+    for number, result in Parallel(n_jobs, return_as="generator_unordered", batch_size=1, max_nbytes=None)(
+        jobs
+    ):
         done[number] = result
         if paths:
             result.save(paths[number])

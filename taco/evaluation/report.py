@@ -5,8 +5,8 @@
 # %% auto #0
 __all__ = ['MODEL', 'BASELINE', 'Evaluation']
 
-# %% ../../nbs/6_evaluate/04_report.ipynb #6382d941
-from collections.abc import Mapping
+# %% ../../nbs/6_evaluate/04_report.ipynb #552a8e4b
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from html import escape
@@ -45,8 +45,8 @@ class Evaluation:
     @cached_property
     def folds(self) -> pd.DataFrame:
         """The scores and the facts of the fit, indexed by approach and fold."""
-        rows = [summarise(result.prefixes) | result.facts for result in self.results.values()]
-        return pd.DataFrame(rows, pd.MultiIndex.from_tuples(self.results, names=["approach", "fold"]))
+        rows = [summarise(result.prefixes).assign(**result.facts) for result in self.results.values()]
+        return pd.concat(rows).set_axis(pd.MultiIndex.from_tuples(self.results, names=["approach", "fold"]))
 
     @property
     def scores(self) -> pd.DataFrame:
@@ -61,16 +61,13 @@ class Evaluation:
     @cached_property
     def by_length(self) -> pd.DataFrame:
         """The scores and the number of `prefixes`, indexed by approach and prefix `length`."""
-        return self._by({name: judged["length"] for name, judged in self._pooled.items()}, "length")
+        return self._each(lambda judged: summarise(judged, judged["length"]))
 
     @cached_property
     def by_loops(self) -> pd.DataFrame:
         """The same, indexed by approach and by how many `repeats` of an activity the whole case has."""
         edges, labels = [-1, *_LOOPS.values()], list(_LOOPS)
-        bands = {
-            name: pd.cut(judged["repeats"], edges, labels=labels) for name, judged in self._pooled.items()
-        }
-        return self._by(bands, "repeats")
+        return self._each(lambda judged: summarise(judged, pd.cut(judged["repeats"], edges, labels=labels)))
 
     @property
     def confusion(self) -> pd.DataFrame:
@@ -82,8 +79,7 @@ class Evaluation:
     @property
     def calibration(self) -> pd.DataFrame:
         """The mean `probability`, the `accuracy` and the number of `prefixes`, indexed by approach and bin."""
-        tables = {name: calibration_table(judged) for name, judged in self._pooled.items()}
-        return pd.concat(tables, names=["approach"])
+        return self._each(calibration_table)
 
     @cached_property
     def _pooled(self) -> dict[str, pd.DataFrame]:
@@ -92,13 +88,8 @@ class Evaluation:
             parts.setdefault(name, []).append(result.prefixes.assign(fold=fold))
         return {name: pd.concat(tables).sort_index() for name, tables in parts.items()}
 
-    def _by(self, groups: Mapping[str, pd.Series], title: str) -> pd.DataFrame:
-        rows = {
-            (name, value): summarise(part)
-            for name, judged in self._pooled.items()
-            for value, part in judged.groupby(groups[name], observed=True)
-        }
-        return pd.DataFrame(rows.values(), pd.MultiIndex.from_tuples(rows, names=["approach", title]))
+    def _each(self, table: Callable[[pd.DataFrame], pd.DataFrame]) -> pd.DataFrame:
+        return pd.concat({name: table(judged) for name, judged in self._pooled.items()}, names=["approach"])
 
     def _heading(self) -> str:
         folds, cases = len(self.folds.loc[MODEL]), self.prefixes["case"].nunique()

@@ -23,7 +23,7 @@ PAPER_FOLDS = 5
 
 @dataclass(frozen=True, eq=False)
 class Fold:
-    """The ids of the cases in each part. With a `cutoff`, in microseconds since 1970, only earlier events are learned from."""
+    """The case ids of each part. With a `cutoff`, as in `log.times`, only earlier events are learned from."""
 
     number: int
     training: pd.Index
