@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['LogLike', 'Columns', 'read_log']
 
-# %% ../../nbs/1_logs/05_read.ipynb #cbabf7a9
+# %% ../../nbs/1_logs/05_read.ipynb #4dd727a6
 import os
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
@@ -181,7 +182,7 @@ def _joined(frame: pd.DataFrame, columns: Sequence[str], separator: str) -> pd.S
 
 
 def _unify_spelling(text: pd.Series, notes: list[str]) -> pd.Series:
-    """Typed names that differ only in spacing or in how an accent is stored, under their commonest spelling."""
+    """Typed names that differ only in spacing or in how an accent is stored, under the tidy or commonest spelling."""
     names = as_arrow(text).unique().drop_null()
     looks = pc.binary_join(
         pc.utf8_split_whitespace(pc.utf8_trim_whitespace(pc.utf8_normalize(names, "NFD"))),
@@ -190,6 +191,7 @@ def _unify_spelling(text: pd.Series, notes: list[str]) -> pd.Series:
     if len(looks.unique()) == len(names):
         return text
     look = pd.Series(looks.to_pylist(), index=names.to_pylist())[text.value_counts().index]
+    look = look[sorted(look.index, key=lambda name: name != unicodedata.normalize("NFC", look[name]))]
     usual = look.index.to_series().groupby(look).transform("first")
     notes.append(
         f"Merged names that look alike into {listing(usual[usual != usual.index].unique().tolist())}."

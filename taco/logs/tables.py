@@ -6,7 +6,7 @@
 __all__ = ['TABLE_SUFFIXES', 'Table', 'parse_table', 'infer_types', 'read_table', 'output_format', 'open_output', 'plain_column',
            'write_table']
 
-# %% ../../nbs/1_logs/03_tables.ipynb #ff021736
+# %% ../../nbs/1_logs/03_tables.ipynb #9968fac4
 import codecs
 import csv
 import gzip
@@ -17,6 +17,7 @@ import zipfile
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from io import BytesIO, StringIO
 from itertools import islice
 from pathlib import Path
@@ -70,22 +71,35 @@ def _find_header(rows: Sequence[Sequence[str]], expected: Collection[str], name:
 
 def _tidy(header: Sequence[str], columns: Sequence[pa.Array], numbers: pd.Index) -> pd.DataFrame:
     """Columns of text as a frame, without the rows and the unnamed columns that are empty."""
-    names, kept, filled = [], [], np.zeros(len(numbers), bool)
+    filled = np.zeros(len(numbers), bool)
+    for column in columns:
+        filled |= np.asarray(pc.not_equal(column, ""))
+    count = int(filled.sum())
+    leading = filled[:count].all()  # then a slice will do, which copies nothing
+    names, kept = [], []
     for at, (title, column) in enumerate(zip(header, columns, strict=True)):
+        column = column[:count] if leading else column.filter(filled)
         present = pc.not_equal(column, "")
-        filled |= np.asarray(present)
         if title.strip() or pc.any(present).as_py():
             names.append(title.strip() or f"column {at + 1}")
-            kept.append(pc.if_else(present, column, None))
+            kept.append(column if pc.all(present).as_py() else pc.if_else(present, column, None))
     check_distinct(names)
     series = {name: pd.array(column, dtype="str") for name, column in zip(names, kept, strict=True)}
-    frame = pd.DataFrame(series, index=numbers, copy=False)
-    count = filled.sum()
-    return frame.iloc[:count] if filled[:count].all() else frame[filled]
+    return pd.DataFrame(series, index=numbers[filled], copy=False)
 
 # %% ../../nbs/1_logs/03_tables.ipynb #19c1aeb0
 _FORMULA = r"'*[=+\-@\t\r]"
-_UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_UNICODE = [
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "utf-32-le",
+    "utf-32-be",
+]
 
 
 def _decode(data: bytes, name: str, encoding: str | None, likely: str | None) -> tuple[bytes, str]:
@@ -93,38 +107,24 @@ def _decode(data: bytes, name: str, encoding: str | None, likely: str | None) ->
     import chardet
 
     candidates = None if likely in (None, *_UNICODE) else [*_UNICODE, str(likely)]
+    era = chardet.EncodingEra.ALL if candidates else chardet.EncodingEra.MODERN_WEB
+    detect = partial(chardet.detect, encoding_era=era, include_encodings=candidates, prefer_superset=False)
     try:
-        chosen = (
-            encoding
-            or chardet.detect(
-                data,
-                max_bytes=len(data) + 1,
-                encoding_era=chardet.EncodingEra.MODERN_WEB
-                if candidates is None
-                else chardet.EncodingEra.ALL,
-                include_encodings=candidates,
-                prefer_superset=False,
-            )["encoding"]
-        )
-        text = data.decode(chosen).removeprefix("\ufeff") if chosen else None
+        if chosen := encoding or detect(data, max_bytes=len(data) + 1)["encoding"]:
+            chosen = codecs.lookup(chosen).name
+            if chosen != "ascii" or not data.isascii():
+                data = data.decode(chosen).removeprefix("\ufeff").encode()
     except (ValueError, LookupError) as error:
         raise InputError(f"Cannot decode {name} ({error}). Pass its encoding, such as 'cp1252'.") from error
-    if chosen is None or text is None:
+    if not chosen:
         raise InputError(f"{name} is not text, XES, Excel or Parquet. If it is text, pass encoding.")
-    chosen = codecs.lookup(chosen).name
-    if (
-        not encoding
-        and chosen not in (likely, *_UNICODE)
-        and (word := re.search(r"[^\0-\x7f][\w ]{0,20}", text))
-    ):
-        shown = text[max(word.start() - 10, 0) : word.end()]
+    if b"\0" in data:
+        line = data.count(b"\n", 0, data.index(b"\0")) + 1
+        raise InputError(f"Line {line} of {name} has a NUL character. Export it again, or pass its encoding.")
+    if not encoding and chosen not in (likely, *_UNICODE) and (found := re.search(rb"[\x80-\xff]", data)):
+        shown = data[max(found.start() - 10, 0) : found.start() + 40].decode(errors="ignore")
         warnings.warn(f"{name} is read as {chosen}. If {shown!r} looks wrong, pass encoding.", stacklevel=2)
-    if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
-        raise InputError(
-            f"Line {line} of {name} has a NUL character. Export the file again, or pass its encoding."
-        )
-    return data if chosen == "ascii" else text.encode(errors="replace"), chosen
+    return data, chosen
 
 
 def _cut_time(column: pa.Array) -> bool:
@@ -146,7 +146,7 @@ def _read_csv(
         raise InputError(f"The separator must be one character, such as ';', and is {separator!r}.")
     try:
         if separator is None and "".join(lines).strip():
-            dialect = clevercsv.Sniffer().sniff("".join(lines)[: 2**15], delimiters=",;\t|")
+            dialect = clevercsv.Sniffer().sniff("".join(lines)[: 2**13], delimiters=",;\t|")
             separator = dialect.delimiter if dialect else None
         reader = csv.reader(lines, delimiter=(separator := separator or ","))
         rows = [(row, reader.line_num) for row in islice(reader, _TITLE_ROWS)]
@@ -321,7 +321,9 @@ def _as_numbers(cells: pa.Array, decimal: str) -> pd.Series | None:
     group = rf"[{'.' if decimal == ',' else ','} '’]"
     whole = rf"0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}(?:{group}\d{{3}}){{1,4}}"
     pattern = rf"^(?:[-+]?(?:(?:{whole})(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:e[-+]?\d+)?|-?inf)$"
-    if not pc.all(pc.match_substring_regex(cells, pattern)).as_py():
+    if not all(
+        pc.all(pc.match_substring_regex(part, pattern), min_count=0).as_py() for part in (cells[:20], cells)
+    ):
         return None
     plain = pc.replace_substring(pc.replace_substring_regex(cells, group, ""), ",", ".")
     with suppress(pa.ArrowInvalid):
@@ -334,6 +336,8 @@ def _readings(cells: pa.Array) -> dict[str, pd.Series]:
     cells = pc.utf8_trim_whitespace(cells)
     lower = pc.replace_substring(pc.utf8_lower(pc.utf8_normalize(cells, "NFKC")), "−", "-")
     lower = pc.if_else(pc.is_in(lower, _MISSING), None, lower)
+    if lower.null_count == len(lower):
+        return {}
     if pc.all(pc.match_substring_regex(lower, "^(true|false)$")).as_py():
         return {"": pd.Series(lower.cast(pa.bool_()), dtype="boolean" if lower.null_count else "bool")}
     if pc.all(pc.match_substring_regex(lower, r"^\d{4}-\d\d-\d\d")).as_py():
