@@ -220,7 +220,7 @@ class _Builder(Transformer[Token, Condition]):
 
     def test(self, left: Attribute, *rest: Any) -> Condition:
         relation = " ".join(each.lower() for each in rest if isinstance(each, Token)).replace("==", "=")
-        right = [getattr(each, "text", each) for each in rest if isinstance(each, _Text | Attribute)]
+        right = [x.text if isinstance(x, _Text) else x for x in rest if isinstance(x, _Text | Attribute)]
         if relation in _ORDERS and isinstance(right[0], str) and not _NUMBER.fullmatch(right[0]):
             raise InputError(f"{relation} compares numbers, and {right[0][:80]!r} is not one.")
         return Comparison(left, relation, tuple(right))

@@ -159,16 +159,20 @@ class Constraint:
         """What it means in words that the constraint holds, or that it is violated."""
         if self.template.halves and not self.plain:
             return (", and " if holds else ", or ").join(half.sentence(holds) for half in self.halves)
-        if self.activation and self.head == f"Existence[{quote(ANY)}]" and not self.time:
-            on_case = all(each.name.startswith("case:") for each in self.activation.attributes)
-            words = self.activation.text(
-                lambda each: each.name.removeprefix("case:") if on_case else each.name
-            )
-            if on_case:
-                return f"the case's {words}" if holds else f"it is not so that the case's {words}"
-            return f"{words} at {'some' if holds else 'no'} event"
+        if self.activation and self.template.name in ("Existence", "Init") and not self.time:
+            return self._data_sentence(self.activation, holds)
         names = {PLACEHOLDERS[position]: self.describe(position) for position in range(len(self.activities))}
         return (self.template.sentence if holds else self.template.breach).format(**names)
+
+    def _data_sentence(self, condition: Condition, holds: bool) -> str:
+        (activity,), denial = self.activities, "" if holds else "it is not so that "
+        if activity == ANY and all(each.name.startswith("case:") for each in condition.attributes):
+            return denial + condition.text(lambda each: f"the case's {each.name.removeprefix('case:')}")
+        where = condition.text(lambda each: each.name)
+        event = f"{'event' if activity == ANY else quote(activity)} where {where}"
+        if self.template.name == "Init":
+            return f"the case {'starts' if holds else 'does not start'} with some {event}"
+        return f"there is {'some' if holds else 'no'} {event}"
 
     def describe(self, position: int) -> str:
         """The activity at this position in words, with the conditions on it."""

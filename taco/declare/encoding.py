@@ -117,21 +117,21 @@ def check(log: LogLike, constraints: Constraints, running: bool = False) -> pd.D
     Completed cases are violated, vacuously satisfied or satisfied. With `running`, more events may come, and the
     verdict is a `Verdict`'s value. A constraint that is given twice is checked once.
     """
-    constraints, indexed = list(dict.fromkeys(as_constraints(constraints))), IndexedLog(read_log(log))
-    results = outcomes(indexed, constraints)
-    verdicts = running_verdicts(indexed, constraints) if running else None
+    distinct, indexed = list(dict.fromkeys(as_constraints(constraints))), IndexedLog(read_log(log))
+    results = outcomes(indexed, distinct)
+    verdicts = running_verdicts(indexed, distinct) if running else None
     counts = np.empty((len(COUNTS), *results.shape), np.int32)
-    for column, constraint in enumerate(constraints):
+    for column, constraint in enumerate(distinct):
         verdict = None if verdicts is None else verdicts[:, column]
         counts[:, :, column] = _counts(indexed, constraint, results[:, column], verdict)
     codes, names = (results + 1, RESULTS) if verdicts is None else (verdicts, tuple(map(str, VERDICTS)))
-    which = np.tile(np.arange(len(constraints), dtype=np.int32), len(results))
+    which = np.tile(np.arange(len(distinct), dtype=np.int32), len(results))
     columns = {
-        "constraint": pd.Categorical.from_codes(which, list(map(str, constraints))),
+        "constraint": pd.Categorical.from_codes(which, list(map(str, distinct))),
         "verdict": pd.Categorical.from_codes(codes.ravel(), names),
         **{name: values.ravel() for name, values in zip(COUNTS, counts, strict=True)},
     }
-    return pd.DataFrame(columns, index=indexed.log.case_ids.repeat(len(constraints)), copy=False)
+    return pd.DataFrame(columns, index=indexed.log.case_ids.repeat(len(distinct)), copy=False)
 
 
 def summarise_checks(checks: pd.DataFrame) -> pd.DataFrame:

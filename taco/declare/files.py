@@ -18,7 +18,7 @@ from .constraints import ANY, Constraint, read_activity, write_activity
 # %% ../../nbs/2_declare/04_files.ipynb #faa56d3c
 MAX_FILE_BYTES = 64 << 20
 Constraints = str | Path | Constraint | Iterable[Constraint | str]
-_ACTIVITY = re.compile(r"activity\s+(\S.*)")
+_ACTIVITY = re.compile(r'activity\s+(".*"|[^\s|][^|]*)')
 # An attribute domain has no bar or square bracket, so that a damaged constraint cannot pass for one.
 _DECLARATION = re.compile(r"#.*|bind\s(?=.*:).*|(?=.*:\s)[^\[\]|]*|")
 

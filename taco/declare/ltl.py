@@ -203,7 +203,7 @@ class Automaton:
         can_change = (self.accepting[successors] != self.accepting[:, None]).any(axis=1)
         while (grown := can_change | can_change[successors].any(axis=1)).sum() > can_change.sum():
             can_change = grown
-        return np.where(self.accepting, 3 - can_change, can_change).astype(np.int8)
+        return np.asarray(np.where(self.accepting, 3 - can_change, can_change), np.int8)
 
     @cached_property
     def verdicts(self) -> NDArray[np.int8]:
@@ -276,7 +276,8 @@ def holds(text: str, trace: Sequence[str]) -> bool:
     """Whether a non-empty trace satisfies a formula. Each event is the string of its true placeholders."""
 
     def at(node: Any, i: int) -> bool:
-        p, q = (*node.children, None, None)[:2]
+        operands: list[Any] = [*node.children, None, None]
+        p, q = operands[:2]
         rest = range(i, len(trace))
         match str(node.data):
             case "atom":

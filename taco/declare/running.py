@@ -46,6 +46,10 @@ def _passes(condition: Condition | None, event: Event) -> bool:
     )
 
 
+def _bounds(constraint: Constraint) -> tuple[float, float]:
+    return constraint.time.microseconds if constraint.time else (0, math.inf)
+
+
 class _Stepper:
     """Follows a constraint that does not relate two events."""
 
@@ -59,7 +63,7 @@ class _Stepper:
         self.letters, self.plain = letters_of(constraint), constraint.plain
         self.other = self.letters.get(ANY, 0)
         self.filters = [filter_of(constraint, position) for position in range(len(constraint.activities))]
-        self.least, self.most = constraint.time.microseconds if constraint.time else (0, math.inf)
+        self.least, self.most = _bounds(constraint)
 
     def step(self, state: int, event: Event, elapsed: int) -> int:
         letter = self.letters.get(event[ACTIVITY], self.other)
@@ -98,7 +102,7 @@ class _Matcher:
         self.activation, self.filter = constraint.activation, filter_of(constraint, 1 - position)
         self.relation = None if self.filter else constraint.correlation
         self.scope, self.forbids = constraint.template.scope, constraint.template.forbids
-        self.least, self.most = constraint.time.microseconds if constraint.time else (0, math.inf)
+        self.least, self.most = _bounds(constraint)
         self.names = sorted({each.name for each in self.relation.attributes}) if self.relation else []
 
     def _matches(self, activation: _Note, target: _Note) -> bool:
