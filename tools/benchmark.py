@@ -8,10 +8,9 @@ Rows that the file already has are skipped, so a run resumes, and several runs c
 
 import argparse
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import lru_cache, partial
-from itertools import product
+from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
@@ -56,14 +55,8 @@ APPROACHES: dict[str, Callable[[list[str]], Forecaster]] = {
 }
 
 
-@lru_cache(maxsize=1)
-def benchmark_log(name: str) -> EventLog:
-    """A log with the activities of the benchmark."""
-    return load_dataset(name).with_lifecycle()
-
-
-def run(options: argparse.Namespace, name: str, fold: int) -> dict[str, Any]:
-    """The row of one fold of one log."""
+def run(options: argparse.Namespace, name: str, log: EventLog, fold: int) -> dict[str, Any]:
+    """The row of one fold of the log called `name`."""
     torch.set_num_threads(1)
     attributes = PUBLIC_LOGS[name].attributes if name in PUBLIC_LOGS else ("org:resource",)
     model, device = APPROACHES[options.approach](list(attributes)), "cpu"
@@ -75,9 +68,7 @@ def run(options: argparse.Namespace, name: str, fold: int) -> dict[str, Any]:
         # Imports and compiled kernels load here, so that they do not count as fitting time.
         replace(model, attributes=[], max_epochs=1).fit(synthetic_log(8))
     alone = getattr(model, "context", False)
-    report = evaluate(
-        model, benchmark_log(name), options.split, folds=[fold], suffixes=options.suffixes, alone=alone
-    )
+    report = evaluate(model, log, options.split, folds=[fold], suffixes=options.suffixes, alone=alone)
     scores, prefixes = report.folds.loc[(MODEL, fold)], report.prefixes
     looping = prefixes["repeats"] > 0
     return {
@@ -109,6 +100,16 @@ def add_row(path: Path, row: dict[str, Any]) -> None:
             rows.drop_duplicates(KEY).sort_values(KEY).to_csv(file, index=False, float_format="%.6g")
 
 
+def missing_jobs(options: argparse.Namespace, rows: pd.DataFrame) -> Iterator[Any]:
+    """A joblib job for each chosen fold that is not in `rows`. A log is read when its turn comes."""
+    done = set(rows[KEY].itertuples(index=False, name=None))
+    folds = options.folds or range(PAPER_FOLDS if options.split == "paper" else 1)
+    for name in options.logs:
+        if missing := [fold for fold in folds if (options.approach, options.split, name, fold) not in done]:
+            log = load_dataset(name).with_lifecycle()
+            yield from (delayed(run)(options, name, log, fold) for fold in missing)
+
+
 def main() -> None:
     """Run the folds that the file lacks."""
     parser = argparse.ArgumentParser(
@@ -130,14 +131,8 @@ def main() -> None:
         parser.error("--max-epochs changes the approach, so it needs another --out")
 
     out = check_output(options.out)
-    done = set(read_rows(out)[KEY].itertuples(index=False, name=None))
-    folds = options.folds or range(PAPER_FOLDS if options.split == "paper" else 1)
-    jobs = [
-        delayed(run)(options, name, fold)
-        for name, fold in product(options.logs, folds)
-        if (options.approach, options.split, name, fold) not in done
-    ]
-    for row in Parallel(options.jobs, return_as="generator_unordered", batch_size=1)(jobs):
+    jobs = missing_jobs(options, read_rows(out))
+    for row in Parallel(options.jobs, return_as="generator_unordered", batch_size=1, max_nbytes=None)(jobs):
         add_row(out, row)
         print(*(row[key] for key in KEY), f"{row['accuracy']:.2%}", f"{row['fit_seconds']:.0f} s", flush=True)
 

@@ -94,7 +94,7 @@ class NGram:
         self, history: NDArray[np.int64], log: EventLog, codes: NDArray[np.int32], lag: int
     ) -> NDArray[np.int64]:
         """A key for each numbered history, extended by the activity `lag` places back. Unseen ones are negative."""
-        return history * (len(self.classes_) + 1) + _earlier(log, codes, lag, -2) + 2
+        return np.asarray(history * (len(self.classes_) + 1) + _earlier(log, codes, lag, -2) + 2, np.int64)
 
 # %% ../../nbs/6_evaluate/02_baselines.ipynb #161af874
 @dataclass(eq=False)
