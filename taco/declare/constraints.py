@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['ANY', 'write_activity', 'read_activity', 'Constraint']
 
-# %% ../../nbs/2_declare/03_constraints.ipynb #6f6a6068
+# %% ../../nbs/2_declare/03_constraints.ipynb #86839632
 import json
 import re
 from collections.abc import Collection, Iterator
@@ -14,7 +14,15 @@ from functools import cached_property
 from html import escape
 
 from ..base.errors import InputError
-from .conditions import QUOTED, Attribute, Condition, TimeBounds, parse_condition, quote
+from taco.declare.conditions import (
+    QUOTED,
+    Attribute,
+    Comparison,
+    Condition,
+    TimeBounds,
+    parse_condition,
+    quote,
+)
 from .ltl import PLACEHOLDERS
 from .templates import Template, get_template
 
@@ -183,6 +191,10 @@ class Constraint:
 
         condition = self.activation if activates else self.correlation
         details = [condition.text(name)] if condition else []
+        if isinstance(condition, Comparison) and condition.right == (Attribute("A", condition.left.name),):
+            agreement = {"is": "the same", "is not": "a different"}.get(condition.relation)
+            if agreement and condition.left.event == "T":
+                details = [f"with {agreement} {condition.left.name}"]
         if self.time and not (activates and self.template.scope):
             details.append(f"{self.time.words} {'after the start' if activates else 'apart'}")
         activity = "an event" if self.activities[position] == ANY else quote(self.activities[position])

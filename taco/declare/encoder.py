@@ -285,13 +285,13 @@ class DeclareEncoder(TransformerMixin, BaseEstimator):
             raise InputError("The encoder has no constraints yet. Call fit first.")
         return self.constraints_
 
-    def transform(self, log: LogLike | Sequence[Case]) -> pd.DataFrame:
+    def transform(self, log: LogLike | Sequence[Case], /) -> pd.DataFrame:
         """An int8 table of the cases by the chosen constraints. Cases are cut as the labels of `fit` asked."""
         constraints, (events, ids) = self._fitted(), _gather(log)
         table = cut_and_encode(events, self.cut_, constraints, self.vacuous)
         return table if ids.equals(table.index) else table.loc[ids]
 
-    def fit_transform(self, log: LogLike | Sequence[Case], labels: Any = None) -> pd.DataFrame:
+    def fit_transform(self, log: LogLike | Sequence[Case], /, labels: Any = None) -> pd.DataFrame:
         """Fit and transform. Rows follow a Series of labels for the same cases, as the next step pairs by position."""
         samples = log if isinstance(log, list | tuple | np.ndarray) else read_log(log)
         table = self.fit(samples, labels).transform(samples)

@@ -6,10 +6,11 @@
 __all__ = ['MAX_FILE_BYTES', 'Constraints', 'parse_constraints', 'read_constraints', 'as_constraints', 'format_constraints',
            'write_constraints']
 
-# %% ../../nbs/2_declare/04_files.ipynb #ed1769fe
+# %% ../../nbs/2_declare/04_files.ipynb #55bd6c93
 import re
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any, cast
 
 from ..base.errors import InputError
 from ..base.files import atomic_write, read_bytes
@@ -62,6 +63,10 @@ def as_constraints(constraints: Constraints) -> list[Constraint]:
         return read_constraints(constraints)
     if isinstance(constraints, str):
         return parse_constraints(constraints)
+    if not isinstance(constraints, Constraint | Iterable):
+        raise InputError(f"Give constraints, their text or a .decl file, not {constraints!r}.")
+    if "constraint" in getattr(constraints, "columns", ()):  # the table that `discover` gives
+        constraints = cast(Any, constraints)["constraint"]
     given = [constraints] if isinstance(constraints, Constraint) else constraints
     return [each if isinstance(each, Constraint) else Constraint.parse(str(each)) for each in given]
 

@@ -87,7 +87,7 @@ def _missing(kind: str, name: str, known: list[str]) -> InputError:
 
 # %% ../../nbs/2_declare/12_labels.ipynb #94b4ebde
 _DURATION_NAMES = (
-    r"duration|elapsed|throughput|(lead|cycle|waiting|remaining|total)[ _-]?time|end[ _-]?(date|time)"
+    r"duration|elapsed|throughput|time(stamp)?$|(lead|cycle|waiting)[ _-]?time|end[ _-]?(date|time)"
 )
 
 
@@ -96,8 +96,10 @@ def _duration_attributes(log: EventLog, durations: pd.Series) -> tuple[str, ...]
     indexed, hidden = IndexedLog(sample), _named(log, _DURATION_NAMES)
     lengths = durations[sample.case_ids].dt.total_seconds().reset_index(drop=True)
     for name in usable_attributes(log, hidden):
-        by_case = pd.Series(indexed.values(ANY, name).number).groupby(sample.case_index)
-        table = pd.DataFrame({"length": lengths, "highest": by_case.max(), "sum": by_case.sum()}).dropna()
+        numbers = indexed.values(ANY, name).number
+        by_case = pd.Series(numbers).where(np.isfinite(numbers)).groupby(sample.case_index)
+        summaries = {"highest": by_case.max(), "sum": by_case.sum(), "range": by_case.max() - by_case.min()}
+        table = pd.DataFrame({"length": lengths, **summaries}).dropna()
         if len(table) >= 10 and table.corr("spearman")["length"].iloc[1:].abs().max() >= 0.98:
             hidden.append(name)
     return tuple(hidden)
@@ -127,7 +129,11 @@ def label_by_duration(log: LogLike, slower_than: str | timedelta) -> Labels:
     spans = log.times[log.bounds[1:] - 1] - log.times[log.bounds[:-1]]
     durations = pd.Series(spans.astype("timedelta64[us]"), index=log.case_ids)
     limit = _read_duration(slower_than, durations)
-    words = str(limit.round("s")).removesuffix(" 00:00:00").removeprefix("0 days ")
+    words = (
+        str(limit.round("s") if limit.total_seconds() > 60 else limit)
+        .removesuffix(" 00:00:00")
+        .removeprefix("0 days ")
+    )
     name = f"slower than {'1 day' if words == '1 days' else words}"
     return Labels(durations > limit, name, _duration_attributes(log, durations), describes_case=True)
 

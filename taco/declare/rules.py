@@ -119,7 +119,7 @@ def ripper_rules(
     learner = RIPPER(k=1, max_rules=max_rules, max_rule_conds=max_conditions, random_state=seed)
     state = random.getstate()  # wittgenstein seeds the global generator
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with warnings.catch_warnings(record=True, action="ignore"):  # it shows its own past any filter
             learner.fit(frame, wanted[rows].astype(int), pos_class=1)
     finally:
         random.setstate(state)
