@@ -39,11 +39,14 @@ _HOMES = {
     "read_log": "logs.read",
     "write_log": "logs.write",
     "load_dataset": "logs.datasets",
+    "write_report": "plots.report",
 }
 __all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
+    if name == "plots":
+        return import_module("taco.plots")
     if name not in _HOMES:
         raise AttributeError(f"module 'taco' has no attribute {name!r}")
     return getattr(import_module(f"taco.{_HOMES[name]}"), name)

@@ -5,13 +5,14 @@
 # %% auto #0
 __all__ = ['ANALYSING', 'info', 'discover', 'check', 'encode', 'explain']
 
-# %% ../../nbs/7_present/13_analysing.ipynb #ba50ee90
+# %% ../../nbs/7_present/13_analysing.ipynb #b0c2aaed
 import os
 from pathlib import Path
 from typing import Any
 
 import taco
-from .commands import Arguments, Command, Parser, as_flags
+from ..base.files import atomic_write
+from .commands import Arguments, Command, Parser
 from .console import deliver, readable, remark, say
 from taco.cli.options import (
     NET_SUFFIXES,
@@ -28,6 +29,7 @@ from taco.cli.options import (
     open_log,
     open_net,
     open_rules,
+    remark_unknown,
     table_endings,
 )
 
@@ -44,7 +46,7 @@ def _describe_saved(path: str) -> str:
     from taco.base.archive import read_archive
 
     def model(meta: dict[str, Any], _: object) -> str:
-        lines = [as_flags(line, {"--complete"}) for line in meta["summary"].splitlines()]
+        lines = meta["summary"].replace("`complete`", "--complete").splitlines()
         roles = [role for role in ("case", "activity", "timestamp") if meta["reading"].get(role)]
         columns = [
             f"The {role} is read from {' and '.join(map(repr, meta['reading'][role]))}." for role in roles
@@ -67,7 +69,7 @@ def _describe_saved(path: str) -> str:
 
 def _describe_net(net: Any) -> str:
     silent = sum(each.label is None for each in net.transitions)
-    return f"A Petri net with {len(net.places):,} places and {len(net.transitions):,} transitions, {silent:,} of them silent."
+    return f"A Petri net with {len(net.places):,} places and {len(net.transitions):,} transitions ({silent:,} silent)."
 
 
 def _declare_info(parser: Parser) -> None:
@@ -107,6 +109,7 @@ def _declare_discover(parser: Parser) -> None:
         required=True,
         help="a .pnml net; a .decl model; or a table of constraints",
     )
+    add("--picture", metavar="FILE", help="for a net: draw it as .png, .svg or .pdf")
     add("--miner", choices=["split", "inductive"], help="for a net: the miner (split)")
     add("--noise", type=float, metavar="SHARE", help="for the inductive miner: the rare behaviour to drop")
     add("--support", type=float, metavar="SHARE", help="for constraints: the least support (0.1)")
@@ -116,21 +119,29 @@ def _declare_discover(parser: Parser) -> None:
     add_complete(parser, "other cases are left out")
 
 
+def _draw(net: Any, log: Any, path: str) -> None:
+    from taco.plots.style import offscreen
+
+    with offscreen(), atomic_write(path) as file:
+        taco.plots.plot_net(net, log=log).figure.savefig(file, format=path[-3:].lower(), dpi=120)
+    remark(f"Wrote the picture to {path}.")
+
+
 def discover(arguments: Arguments) -> None:
     """Mine a Petri net or a Declare model."""
-    check_outputs(arguments, output=(".pnml", ".decl", *table_endings()))
+    check_outputs(arguments, output=(".pnml", ".decl", *table_endings()), picture=(".png", ".svg", ".pdf"))
     as_net = arguments.output.lower().endswith(".pnml")
-    only_with(arguments, as_net, "a .pnml output", "miner", "noise")
+    only_with(arguments, as_net, "a .pnml output", "miner", "noise", "picture")
     only_with(arguments, not as_net, "a .decl or table output", "support", "confidence", "templates")
     log = completed(arguments, open_log(arguments, arguments.log))
     if as_net:
         net = taco.discover_net(log, **given(arguments, "miner", "noise", "max_activities"))
         net.save(arguments.output)
-        fit = taco.replay(log, net)
-        say(
-            f"{_describe_net(net)}\n{fit['fits'].mean():.1%} of the cases fit, and the mean fitness is {fit['fitness'].mean():.3f}."
-        )
         remark(f"Wrote the net to {arguments.output}.")
+        if arguments.picture:
+            _draw(net, log, arguments.picture)
+        fits, fitness = taco.replay(log, net)[["fits", "fitness"]].mean()
+        say(f"{_describe_net(net)}\n{fits:.1%} of the cases fit, and the mean fitness is {fitness:.3f}.")
         return
     model = taco.discover(log, **given(arguments, "support", "confidence", "templates", "max_activities"))
     if arguments.output.lower().endswith(".decl"):
@@ -170,11 +181,8 @@ def check(arguments: Arguments) -> None:
             "fitting": cases["fits"].sum(),
             "mean fitness": cases["fitness"].mean(),
         }
-        summary, named = pd.DataFrame([totals]), rules.activities
-        if unknown := sorted(set(log.activities) - set(named)):
-            remark(
-                f"Not in the net: {', '.join(map(repr, unknown[:10]))}{' and more' * (len(unknown) > 10)}."
-            )
+        summary = pd.DataFrame([totals])
+        remark_unknown(log, rules.activities, "Not in the net")
     else:
         cases = taco.check(log, rules, running=arguments.running)
         summary = summarise_checks(cases)

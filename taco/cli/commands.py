@@ -23,7 +23,8 @@ from ..base.errors import InputError
 from .console import remark
 
 # %% ../../nbs/7_present/11_commands.ipynb #ee97be03
-Parser, Arguments = argparse.ArgumentParser, argparse.Namespace
+Parser = argparse.ArgumentParser
+Arguments = argparse.Namespace
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['NET_SUFFIXES', 'given', 'at_least', 'only_with', 'add_log', 'open_log', 'add_complete', 'complete_of', 'completed',
-           'add_net_options', 'open_net', 'add_rules_encoding', 'open_rules', 'check_outputs', 'table_endings',
-           'add_table_output']
+           'add_net_options', 'open_net', 'add_rules_encoding', 'open_rules', 'check_outputs', 'remark_unknown',
+           'table_endings', 'add_table_output']
 
 # %% ../../nbs/7_present/12_options.ipynb #3e1335a9
 import argparse
@@ -172,6 +172,12 @@ def check_outputs(arguments: Arguments, **endings: Sequence[str]) -> None:
             raise InputError(
                 f"Cannot tell the format of {Path(path).name}. End the name in {', '.join(endings[name])}."
             )
+
+
+def remark_unknown(log: "EventLog", known: Sequence[str], heading: str) -> None:
+    """Name the activities of `log` that are not `known`, if there are any."""
+    if unknown := sorted(set(log.activities) - set(known)):
+        remark(f"{heading}: {', '.join(map(repr, unknown[:10]))}{' and more' * (len(unknown) > 10)}.")
 
 
 def table_endings() -> Sequence[str]:

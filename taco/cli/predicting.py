@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['PREDICTING', 'add_device', 'train', 'evaluate', 'predict', 'demo']
 
-# %% ../../nbs/7_present/14_predicting.ipynb #696e0d41
+# %% ../../nbs/7_present/14_predicting.ipynb #ae64170a
 import sys
 from datetime import datetime
 from pathlib import Path
@@ -14,7 +14,7 @@ from typing import Any
 import taco
 from ..base.errors import InputError
 from ..base.files import check_output
-from .commands import Arguments, Command, Parser, as_flags
+from .commands import Arguments, Command, Parser
 from .console import deliver, readable, remark, say
 from taco.cli.options import (
     add_complete,
@@ -30,6 +30,7 @@ from taco.cli.options import (
     open_log,
     open_net,
     open_rules,
+    remark_unknown,
     table_endings,
 )
 
@@ -76,7 +77,7 @@ def _predictor(arguments: Arguments, **options: Any) -> Any:
 
 
 def _summary(result: object) -> str:
-    return str(result).replace("`complete`", as_flags("`complete`", {"--complete"}))
+    return str(result).replace("`complete`", "--complete")
 
 
 def _declare_train(parser: Parser) -> None:
@@ -215,10 +216,7 @@ def predict(arguments: Arguments) -> None:
         if arguments.output:
             deliver(reasons.influences, arguments.output)
         say(reasons)
-    if unseen := sorted(set(log.activities) - set(model.classes_)):
-        remark(
-            f"Not seen in training: {', '.join(map(repr, unseen[:10]))}{' and more' * (len(unseen) > 10)}."
-        )
+    remark_unknown(log, model.classes_, "Not seen in training")
 
 # %% ../../nbs/7_present/14_predicting.ipynb #a3356a1d
 _DEMO_FILES = ("claims.csv", "running.csv", "claims.taco")
@@ -260,9 +258,8 @@ def demo(arguments: Arguments) -> None:
         taco.write_log(running, paths[1])
         model.save(paths[2])
         remark(f"Wrote {', '.join(_DEMO_FILES)} to {arguments.output}.")
-    say(
-        "\nOn your own log:\n  taco train LOG -o model.taco\n  taco predict model.taco RUNNING\n  taco explain LOG --slower-than 4d"
-    )
+    say("\nOn your own log:\n  taco train LOG -o model.taco\n  taco predict model.taco RUNNING")
+    say("  taco explain LOG --slower-than 4d")
 
 
 PREDICTING = (
