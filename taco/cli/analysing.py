@@ -92,11 +92,11 @@ def info(arguments: Arguments) -> None:
         say("\n".join(f"{rule}\n    {rule.sentence()}" for rule in rules))
     else:
         log = open_log(arguments, path)
-        say(log.summary())
         first = log.events.head(5).filter(["case:concept:name", "concept:name", "org:resource"])
         if log.timed:
             first.insert(2, "local time", log.local_times[:5].astype("datetime64[us]"))
-        say(f"\nThe first events:\n{readable(first.rename(columns={'concept:name': 'activity'}))}")
+        table = readable(first.rename(columns={"concept:name": "activity"}))
+        say(f"{log.summary()}\n\nThe first events:\n{table}")
 
 # %% ../../nbs/7_present/13_analysing.ipynb #39bb0a24
 def _declare_discover(parser: Parser) -> None:

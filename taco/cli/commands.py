@@ -100,9 +100,12 @@ def as_flags(message: str, flags: Collection[str]) -> str:
 
 # %% ../../nbs/7_present/11_commands.ipynb #eec01686
 def _drop_output() -> None:
-    """Send what is still buffered nowhere, or Python would try to write it again as it exits."""
-    with suppress(OSError, ValueError), open(os.devnull, "wb") as nowhere:
-        os.dup2(nowhere.fileno(), sys.stdout.fileno())
+    """If the output cannot be written, send it nowhere, or Python would try again as it exits."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), sys.stdout.fileno())
 
 
 def dispatch(commands: Sequence[Command], argv: Sequence[str] | None = None) -> int:

@@ -179,7 +179,7 @@ def _forecasts(arguments: Arguments, model: Any, log: Any) -> Any:
         )
     if arguments.probabilities:
         chances = (model.predict_events_proba if by_event else model.predict_proba)(log, **options)
-        table = table.join(chances.add_prefix("probability:"))
+        table = table.iloc[:, :2].join([chances.add_prefix("probability:"), table.iloc[:, 2:]])
     if by_event:
         events = log.events[["case:concept:name", "concept:name", *["time:timestamp"] * log.timed]]
         table = events.join(table, how="inner").set_index("case:concept:name")
