@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #222; background: white; max-width: 52rem; margin: 2rem auto;
-  padding: 0 1rem; overflow-wrap: anywhere }
+  padding: 0 1rem; overflow-wrap: break-word }
 h1 { font-size: 1.7rem; line-height: 1.25 } h2 { font-size: 1.2rem; margin-top: 2.2rem }
 img { max-width: 100% } figure { margin: 1rem 0; break-inside: avoid }
 figcaption, footer, small { color: #595959; font-size: 0.875rem } footer { margin-top: 3rem }
