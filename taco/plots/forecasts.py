@@ -129,7 +129,7 @@ def plot_confusion(result: "Evaluation", ax: Axes | None = None, *, most: int = 
             c=ink,
         )
     ax.set_xticks(range(len(names)), texts, rotation=45, ha="right", rotation_mode="anchor")
-    ax.set_yticks(range(len(names)), texts)
+    ax.set_yticks(range(len(names)), labels(names, 30, 2), linespacing=0.95)
     return caption(ax, x="Predicted", y="Actual")
 
 

@@ -71,9 +71,8 @@ def _table(table: pd.DataFrame, names: int = 1) -> str:
             + "</tr>"
         )
 
-    return (
-        f"<table>{row(table.columns, 'th')}{''.join(row(cells, 'td') for cells in table.to_numpy())}</table>"
-    )
+    body = "".join(row(cells, "td") for cells in table.to_numpy())
+    return f"<table><thead>{row(table.columns, 'th')}</thead><tbody>{body}</tbody></table>"
 
 # %% ../../nbs/7_present/06_report.ipynb #f69e07cf
 def _explanation(why: "Explanation") -> list[str]:
