@@ -86,14 +86,14 @@ class Model:
         results = [
             network(batch, before.states[i] if before else None) for i, network in enumerate(self.networks)
         ]
-        outputs, states = zip(*results, strict=True)
+        outputs, states = [forecasts[-1] for forecasts, _ in results], [state for _, state in results]
         mean = (
             outputs[0]
             if len(outputs) == 1
             else Output(*(torch.stack(part).mean(0) for part in zip(*outputs, strict=True)))
         )
         kinds = batch.plan.last_kinds if batch.plan else np.zeros((len(packing.cases), 0), np.int32)
-        return mean, Progress(kinds, list(states))
+        return mean, Progress(kinds, states)
 
     @property
     def batch_events(self) -> int:

@@ -74,7 +74,8 @@ class Predictor:
     - `net`: "split" or "inductive" to mine a net, or a `PetriNet`, or the path of a PNML or BPMN file.
     - `graph`: "recurrent" is TACO's, "stacked" is a convolution followed by a GRU, and "none" leaves the graph out.
     - `time`, `context`: whether to use timestamps, and the earlier events of other cases.
-    - `members`: how many networks to average, and `n_jobs`: how many joblib trains at once.
+    - `members`: how many networks to average. By default three below 10,000 training events, where one is both
+      quick and unsteady, and otherwise one. `n_jobs` is how many of them joblib trains at once.
     - `device`: "auto", "cpu" or "cuda". `recipe`: the sizes and training settings.
     """
 
@@ -84,7 +85,7 @@ class Predictor:
     graph: Graph = "recurrent"
     time: bool = True
     context: bool = True
-    members: int = 1
+    members: int | None = None
     max_epochs: int = 100
     random_state: int = 0
     device: str = "auto"
@@ -95,7 +96,7 @@ class Predictor:
     @classmethod
     def paper(cls, attributes: Sequence[str] | None = None, **options: Any) -> Self:
         """The network, features and training of the TACO paper. It takes the same options."""
-        return cls(attributes, **{"context": False, "recipe": PAPER, **options})
+        return cls(attributes, **{"context": False, "members": 1, "recipe": PAPER, **options})
 
     def fit(self, log: LogLike, validation: LogLike | None = None, complete: Complete = None) -> Self:
         """Learn from `log`. An interrupt stops the training, and keeps the best weights so far.
@@ -134,14 +135,15 @@ class Predictor:
             context=self.context,
         )
         course = Course.prepare(whole, training, held_out, ended, encoder, self.recipe, self.random_state)
+        members = self.members or (3 if course.events < 10_000 else 1)
         jobs = (
             delayed(train_member)(
                 course, self.graph, self.max_epochs, self.random_state * 1000 + member, device, self.progress
             )
-            for member in range(self.members)
+            for member in range(members)
         )
         networks, tables, self.interrupted_ = [], [], False
-        for network, history in Parallel(self.n_jobs if self.members > 1 else 1, return_as="generator")(jobs):
+        for network, history in Parallel(self.n_jobs if members > 1 else 1, return_as="generator")(jobs):
             tables += [{"member": len(networks), **row} for row in history.epochs]
             networks.append(network)
             if history.interrupted:
@@ -295,8 +297,13 @@ class Predictor:
     def _check_options(self) -> None:
         if self.graph not in get_args(Graph):
             raise InputError(f"graph must be one of {', '.join(get_args(Graph))}, not {self.graph!r}.")
-        for name, least in ("members", 1), ("max_epochs", 1), ("random_state", 0):
-            if not isinstance(value := getattr(self, name), int | np.integer) or value < least:
+        members = 1 if self.members is None else self.members
+        for name, value, least in (
+            ("members", members, 1),
+            ("max_epochs", self.max_epochs, 1),
+            ("random_state", self.random_state, 0),
+        ):
+            if not isinstance(value, int | np.integer) or value < least:
                 raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}.")
         if self.context and not self.recipe.head_units:
             raise InputError("Context needs a recipe with head_units. Use Predictor(), or context=False.")
