@@ -27,8 +27,8 @@ def has_directive(source: str, pattern: str) -> bool:
 
 def run_notebook(path: Path, slow: bool, save: bool) -> Counter[str]:
     """Run one notebook in this process, up to its first failure, and count its checks."""
-    from fastcore.nbio import read_nb, write_nb
     from execnb.shell import CaptureShell
+    from fastcore.nbio import read_nb, write_nb
 
     os.chdir(path.parent)
     notebook, shell, counts = read_nb(path), CaptureShell(), Counter[str]()
@@ -78,9 +78,17 @@ def run_in_process(path: Path, flags: list[str], coverage: bool) -> Counter[str]
     print(
         "\n".join(
             [*report, f"{status} {path.relative_to(NOTEBOOKS)} ({time.perf_counter() - started:.0f} s)"]
-        )
+        ),
+        flush=True,
     )
     return counts
+
+
+def report_coverage() -> bool:
+    """Print the package's coverage, and say whether it reaches the floor in pyproject.toml."""
+    subprocess.run([sys.executable, "-m", "coverage", "combine", "--quiet"], check=False)
+    print("\nCoverage leaves out numba's kernels: they are tested, but run as machine code.", flush=True)
+    return subprocess.run([sys.executable, "-m", "coverage", "report"], check=False).returncode == 0
 
 
 def main() -> int:
@@ -89,7 +97,8 @@ def main() -> int:
     parser.add_argument("paths", nargs="*", type=Path)
     parser.add_argument("--slow", action="store_true", help="also run the cells marked slow")
     parser.add_argument("--save", action="store_true", help="store the outputs in the notebooks")
-    parser.add_argument("--coverage", action="store_true", help="record coverage of the package")
+    parser.add_argument("--coverage", action="store_true", help="report coverage of the package")
+    parser.add_argument("--jobs", type=int, default=min(os.cpu_count() or 1, 4), help="notebooks at a time")
     parser.add_argument("--here", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
     found = options.paths or [path for path in NOTEBOOKS.rglob("*.ipynb") if path.parent.name[0] != "."]
@@ -98,10 +107,12 @@ def main() -> int:
         print(json.dumps(run_notebook(paths[0], options.slow, options.save)))
         return 0
     flags = [f"--{name}" for name in ("slow", "save") if getattr(options, name)]
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
+    with ThreadPoolExecutor(options.jobs) as pool:
         total = sum(
             pool.map(lambda path: run_in_process(path, flags, options.coverage), paths), Counter[str]()
         )
+    if options.coverage:
+        total["passed" if report_coverage() else "failed"] += 1
     print(f"{total['passed']} passed, {total['failed']} failed, {total['skipped']} skipped")
     return 1 if total["failed"] or not paths else 0
 
