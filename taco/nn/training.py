@@ -100,7 +100,7 @@ class History:
     interrupted: bool
 
 
-RESTART_EPOCHS, AVERAGING, LEAST_GAIN = 10, 6, 0.0005
+RESTART_EPOCHS, AVERAGING, LEAST_GAIN = 10, 6, 0.001
 
 
 def train(

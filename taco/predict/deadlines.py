@@ -20,7 +20,7 @@ from .model import Model
 
 # %% ../../nbs/5_predict/09_deadlines.ipynb #111810af
 def seconds_left(log: EventLog, events: NDArray[np.int64], deadline: Any) -> NDArray[np.float64]:
-    """The time from each of `events` to its case's deadline: a duration from the start, a moment, or a Series of either."""
+    """From each of `events` to the deadline: a duration from its case's start, a moment, or a Series of either."""
 
     def due(value: Any) -> tuple[int, bool]:
         """In microseconds, and whether that counts from the case's start."""

@@ -78,6 +78,8 @@ class Encoder:
         typical = np.array(
             [[np.bincount(column).argmax() for column in group.T] for group in groups], np.int32
         )
+        if continuous:
+            typical[:, 1:] = features.offsets[1:-1]
         keys = None
         if context and timed:
             sizes = {column: len(known) for column, known in enumerate(features.vocabularies) if column}
@@ -96,6 +98,8 @@ class Encoder:
         if self.keys:
             agree &= self.keys.endings.shape == (len(self.activities),)
             agree &= all(column in columns for column in [*self.keys.columns, self.keys.resource])
+            agree &= bool((self.keys.endings >= 0).all())
+        agree &= all(knots.ndim == 1 and np.isfinite(knots).all() for knots in self.features.knots)
         if not agree:
             raise ValueError("the parts of the encoder do not agree")
 

@@ -4,9 +4,9 @@
 
 # %% auto #0
 __all__ = ['PAPER', 'GROUPS', 'THINNED', 'IMAGINED', 'UNKNOWN', 'FEW_CASES', 'COVERAGE', 'CALIBRATION_EVENTS', 'Recipe',
-           'variant_ranks', 'grouped_batches', 'Course', 'train_member', 'assemble', 'calibrate']
+           'variant_ranks', 'grouped_batches', 'Course', 'train_member', 'assemble', 'best_temperature', 'calibrate']
 
-# %% ../../nbs/5_predict/07_fitting.ipynb #20174fb7
+# %% ../../nbs/5_predict/07_fitting.ipynb #e645c118
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -21,7 +21,7 @@ from ..base.errors import InputError
 from ..logs.log import EventLog
 from ..nn.durations import Bins, cumulative_of
 from ..nn.network import Architecture, Dimensions, Graph, Network
-from ..nn.training import TEMPERATURES, Example, History, Schedule, Targets, tempered_losses, train
+from ..nn.training import TEMPERATURES, Example, History, Schedule, Targets, train
 from ..nn.trie import pack
 from .context import DECAYS
 from .examples import Encoder, Inputs
@@ -41,9 +41,9 @@ class Recipe:
     continuous: bool = True  # fine times, the clock and hand-overs, in place of ten buckets
     augmented: bool = True  # also learn from hidden attributes, thin context and imagined events
     batch_size: int | None = None  # in cases; by default a fortieth of them, from 16 to 128
-    learning_rate: float = 4e-3
+    learning_rate: float = 5e-3
     weight_decay: float = 0.15
-    patience: int = 4
+    patience: int | None = None  # in epochs
     averaged: bool = True  # average the weights and stop on loss, in place of warm restarts and accuracy
     calibrated: bool = True  # scale the logits by the best temperature
 
@@ -52,7 +52,7 @@ class Recipe:
             self.graph_units,
             self.units,
             self.embedding,
-            self.patience,
+            self.patience or 1,
             self.batch_size or 1,
             self.head_units + 1,
         )
@@ -238,9 +238,8 @@ def train_member(
         np.random.default_rng(seed),
         course.recipe,
     )
-    schedule = Schedule(
-        max_epochs, recipe.patience, recipe.learning_rate, recipe.weight_decay, recipe.averaged
-    )
+    patience = recipe.patience or (4 if course.events < 25_000 else 7)
+    schedule = Schedule(max_epochs, patience, recipe.learning_rate, recipe.weight_decay, recipe.averaged)
     events = course.events / course.steps
     history = train(
         network,
@@ -267,14 +266,23 @@ def assemble(course: Course, networks: list[Network]) -> Model:
     positions, outputs = zip(*model.outputs(log, events, inputs=course.inputs), strict=True)
     rows = events[np.concatenate(positions)]
     logits, next_time, remaining = (torch.cat(parts).cpu() for parts in zip(*outputs, strict=True))
-    best = tempered_losses(logits, torch.from_numpy(outcomes.activity[rows])).argmin()
     return replace(
         model,
-        temperature=TEMPERATURES[best] if course.recipe.calibrated else 1.0,
+        temperature=best_temperature(logits, outcomes.activity[rows]) if course.recipe.calibrated else 1.0,
         next_clock=calibrate(clocks[0], next_time, outcomes.next_time[rows], outcomes.followed[rows]),
         remaining_clock=calibrate(
             clocks[1], remaining, outcomes.remaining_time[rows], outcomes.finished[rows]
         ),
+    )
+
+
+def best_temperature(logits: torch.Tensor, classes: NDArray[np.int64]) -> float:
+    """The divisor of `logits` with the least Brier score. Class -1 is left out."""
+    known = torch.from_numpy(classes >= 0)
+    logits, right = logits[known], torch.from_numpy(classes)[known, None]
+    chances = (torch.softmax(logits / temperature, 1) for temperature in TEMPERATURES)
+    return float(
+        TEMPERATURES[np.argmin([(p.square().sum() - 2 * p.gather(1, right).sum()).item() for p in chances])]
     )
 
 

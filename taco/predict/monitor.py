@@ -143,7 +143,7 @@ class Monitor:
     def update(self, event: Mapping[str, Any]) -> Update:
         """Take one event: a mapping with the XES names, or with the column names of the training log.
 
-        An event that is malformed, or earlier than the last of its case, changes nothing and comes back with an `error`.
+        One that is malformed, or earlier than the last of its case, changes nothing and comes back with an `error`.
         """
         return self.update_many([event])[0]
 
@@ -258,7 +258,7 @@ class Monitor:
         self._kinds[:rows] = numbers[self._kinds[:rows]]
 
     def _forget_steps(self) -> None:
-        """Start a new replayer. Deviating cases reach ever new markings, so the old one's memory would grow for ever."""
+        """Start a new replayer. Deviating cases reach ever new markings, which the old one would keep for ever."""
         old, self._steps = self._nodes, 0
         self._nodes = NodeFeatures(self._fitted.encoder.net, old.columns)
         markings = {case.marking for case in self._cases.values()}

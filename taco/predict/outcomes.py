@@ -28,8 +28,8 @@ _ANSWERS = {
 def completed_cases(log: EventLog, complete: Complete) -> NDArray[np.bool_]:
     """For each case, whether it has ended.
 
-    `complete` is the activities that end a case (one that has had any of them last is complete), or the name of a true-or-false
-    column, or a true-or-false Series by case id. None says that all cases are complete.
+    `complete` is the activities that a complete case ends with, or the name of a true-or-false column, or a
+    true-or-false Series by case id. None says that all cases are complete.
     """
     if complete is None:
         return np.ones(len(log), np.bool_)

@@ -102,7 +102,8 @@ class Predictor:
         """Learn from `log`. An interrupt stops the training, and keeps the best weights so far.
 
         `validation` holds other cases, which choose the net, stop the training and calibrate the forecasts. By default
-        it is 15% of `log`. `complete` says which cases have ended (see `completed_cases`); by default all have.
+        it is 15% of `log`. `complete` says which cases have ended, and by default all have. It is the activities that
+        end a case, or the name of a true-or-false column, or a Series by case id.
         """
         from joblib import Parallel, delayed
 
@@ -163,8 +164,8 @@ class Predictor:
         """The forecast after the last event of each case, indexed by case id.
 
         The columns are `next_activity` (which may be `END`) and its `probability`, the median `next_time` and
-        `remaining_time`, and the `_low` and `_high` ends of their 80% intervals. With `cases`, only those ids are predicted,
-        and the rest of `log` is their context. With `alone`, each case is predicted as if the log held no other.
+        `remaining_time`, and the `_low` and `_high` ends of their 80% intervals. With `cases`, only those ids are
+        predicted, and the rest of `log` is their context. With `alone`, each is predicted as if it were the only one.
         """
         log, events = self._rows(log, cases, last=True)
         return self._forecast(log, events, alone).set_axis(log.case_ids[log.case_index[events]])
@@ -322,18 +323,21 @@ class Predictor:
         encoder, history = course.encoder, self.history_
         checked = "the same cases" if course.validation is course.training else f"{len(course.validation):,}"
         lines = [
-            f"Trained on {len(course.training):,} cases with {len(encoder.activities)} activities, and validated on {checked}.",
+            f"Trained on {len(course.training):,} cases with {len(encoder.activities)} activities, "
+            f"and validated on {checked}.",
             "Every case was assumed to be complete. If some are still running, say which with `complete`."
             if assumed
             else f"{(~ended).sum():,} cases are unfinished, and were not taught as endings.",
             f"Attributes: {', '.join([*encoder.categorical, *encoder.numeric]) or 'none'}. "
-            f"Times: {'used' if encoder.features.timed else 'not used'}. Other cases: {'used' if encoder.keys else 'not used'}.",
+            f"Times: {'used' if encoder.features.timed else 'not used'}. "
+            f"Other cases: {'used' if encoder.keys else 'not used'}.",
             f"Net: {len(encoder.net.places)} places and {len(encoder.net.transitions)} transitions.",
         ]
         for _, epochs in history.groupby("member") if len(history) else ():
             best = epochs[epochs["best"]].iloc[-1]
             lines.append(
-                f"Kept epoch {best['epoch']} of {len(epochs)}, with validation accuracy {best['validation_accuracy']:.1%}."
+                f"Kept epoch {best['epoch']} of {len(epochs)}, "
+                f"with validation accuracy {best['validation_accuracy']:.1%}."
             )
         return "\n".join(lines + ["Training was interrupted."] * self.interrupted_)
 

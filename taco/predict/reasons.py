@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Reasons', 'explain_prediction', 'explain_errors']
 
-# %% ../../nbs/5_predict/13_reasons.ipynb #2e9e6fc6
+# %% ../../nbs/5_predict/13_reasons.ipynb #6df60889
 import html
 from dataclasses import dataclass
 from typing import Any
@@ -15,7 +15,7 @@ import pandas as pd
 
 from ..base.errors import InputError
 from ..declare.explanation import Explanation, explain
-from ..logs.log import ACTIVITY, CASE, EventLog
+from ..logs.log import ACTIVITY, CASE, END, EventLog
 from ..logs.read import LogLike
 from ..petri.net import PetriNet
 from ..petri.replay import Replayer
@@ -39,7 +39,8 @@ class Reasons:
         marked = [str(place) for place, tokens in zip(self.net.places, self.marking, strict=True) if tokens]
         lines = [
             f"Case {self.case} goes on with {self.next_activity} ({self.probability:.0%}).",
-            f"The net has tokens in {', '.join(marked) or 'no place'}, and allows {', '.join(self.enabled) or 'no activity'}.",
+            f"The net has tokens in {', '.join(marked) or 'no place'}.",
+            f"It allows {', '.join(self.enabled) or 'no activity'}.",
         ]
         return "\n".join(
             lines
@@ -55,25 +56,26 @@ def explain_prediction(model: Predictor, log: LogLike, case: str) -> Reasons:
     log, encoder = model.read(log), model.fitted.encoder
     chances = model.predict_proba(log, [case]).iloc[0]
     activity, events = chances.idxmax(), log.select([case]).events
-    without = {("context", "other cases"): events}
-    without |= {
-        ("attribute", name): events.assign(**{name: None})
+    alone = model.predict_events_proba(EventLog(events, log.timed)).drop(columns=END)
+    openings = log.events[ACTIVITY][log.bounds[:-1]].value_counts(normalize=True)
+    trials = [("context", "other cases", 1.0, events)]
+    trials += [
+        ("attribute", name, 1.0, events.assign(**{name: None}))
         for name in (*encoder.categorical, *encoder.numeric)
-    }
-    if len(events) > 1:
-        without |= {
-            ("event", f"{row + 1}. {name}"): events.drop(row)
-            for row, name in events[ACTIVITY].tail(50).items()
-        }
-    trials = pd.concat(
-        [trial.assign(**{CASE: str(row)}) for row, trial in enumerate(without.values())], ignore_index=True
+    ]
+    for row, name in events[ACTIVITY].tail(50).items():
+        for other, share in (
+            (alone.iloc[row - 1] if row else openings).drop(name, errors="ignore").nlargest(3).items()
+        ):
+            changed = events.assign(**{ACTIVITY: events[ACTIVITY].mask(events.index == row, other)})
+            trials.append(("event", f"{row + 1}. {name}", float(share), changed))
+    together = pd.concat(
+        [trial[3].assign(**{CASE: str(row)}) for row, trial in enumerate(trials)], ignore_index=True
     )
-    left = np.empty(len(without))
-    trial_log = EventLog(trials, log.timed)
-    for rows, output in model.fitted.outputs(trial_log, trial_log.bounds[1:] - 1, alone=True):
-        left[rows] = model.fitted.probabilities(output)[:, model.classes_.index(activity)]
-    influences = pd.DataFrame(list(without), columns=["kind", "name"])
-    influences["influence"] = [chances[activity] - left[0], *(left[0] - left[1:])]
+    left = model.predict_proba(EventLog(together, log.timed), alone=True)[activity].to_numpy()
+    influences = pd.DataFrame([trial[:3] for trial in trials], columns=["kind", "name", "influence"])
+    influences["influence"] *= np.array([chances[activity] - left[0], *(left[0] - left[1:])])
+    influences = influences.groupby(["kind", "name"], sort=False, as_index=False).sum()
 
     replayer = Replayer(encoder.net)
     state = replayer.start

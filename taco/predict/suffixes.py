@@ -27,7 +27,7 @@ from .model import Model, Progress
 
 # %% ../../nbs/5_predict/08_suffixes.ipynb #8807d4fe
 class Draws(NamedTuple):
-    """The distinct continuations of one prefix. Class `c` is the character `chr(c)`, and each text ends with the end."""
+    """The distinct continuations of one prefix, as texts of `chr(c)` for each class `c`, the end included."""
 
     texts: list[str]
     shares: NDArray[np.float64]  # of the samples
@@ -44,7 +44,7 @@ class Continuations:
     draws: list[Draws]
 
     def central(self) -> pd.Series:
-        """The continuation with the greatest mean similarity to all the samples, or None if none obeyed the constraints."""
+        """The continuation that is most like all the samples, or None if none could obey the constraints."""
         chosen = np.full(len(self.draws), None)
         for row, (texts, shares, _) in enumerate(self.draws):
             if texts:
@@ -73,7 +73,7 @@ class Continuations:
         return pd.Series(chances, self._cases, np.float64, activity)
 
     def chance_violated(self, constraints: Constraints) -> pd.DataFrame:
-        """The chance that the whole case ends up violating each constraint. They must have no data or time conditions."""
+        """The chance that the whole case ends up violating each of `constraints`, which have no conditions."""
         rules = automata(constraints, self.activities)
         each = np.arange(len(rules.constraints))
         chances = np.full((len(self.draws), len(each)), np.nan)
@@ -89,7 +89,8 @@ class Continuations:
         return pd.DataFrame(chances, self._cases, list(map(str, rules.constraints)))
 
     def __repr__(self) -> str:
-        return f"Continuations({len(self.draws):,} prefixes, {sum(len(each.texts) for each in self.draws):,} distinct paths)"
+        paths = sum(len(each.texts) for each in self.draws)
+        return f"Continuations({len(self.draws):,} prefixes, {paths:,} distinct paths)"
 
     @property
     def _cases(self) -> pd.Index:
