@@ -136,12 +136,15 @@ def refresh(notebook: Any) -> None:
 
 
 def prepare_example(cell: Any) -> None:
-    """Fold a cell of imports, and pass HTML outputs as Markdown, so that Quarto loads no scripts from other sites."""
+    """Fold a cell of imports, and adapt the outputs of any other."""
     if not cell.source.startswith("#|") and only_imports(cell.source):
         cell.source = f"#| code-fold: true\n#| code-summary: Imports\n{cell.source}"
     for output in cell.outputs:
-        if html := output.get("data", {}).get("text/html"):
-            output["data"] = {"text/markdown": f"````{{=html}}\n{''.join(html)}\n````"}
+        forms = {kind: "".join(content) for kind, content in output.get("data", {}).items()}
+        if "text/html" in forms:  # As Markdown, or Quarto would load scripts from other sites for it.
+            output["data"] = {"text/markdown": f"````{{=html}}\n{forms['text/html']}\n````"}
+        elif figure := re.match(r"<Figure size (\d+)", forms.get("text/plain", "")):
+            output["metadata"] = {"image/png": {"width": int(figure[1])}}  # It is stored at twice its size.
 
 
 def stage_page(page: Path, targets: dict[str, Path]) -> None:
