@@ -7,6 +7,7 @@ format:
   html:
     theme: [default, site.scss]
     toc: true
+    tbl-colwidths: false
     toc-depth: 3
     html-math-method: mathml
     highlight-style: github

@@ -41,6 +41,7 @@ SECTIONS = {
     "6_evaluate": "6. Evaluation",
     "7_present": "7. Pictures and the command",
 }
+COMMAND_PAGE = NOTEBOOKS / "7_present" / "16_main.ipynb"
 EXPORT = re.compile(r"#\|\s*export\n")
 FENCE_LINK_OR_NAME = re.compile(r"```.*?```|\[[^\]\n]*\]\([^)]*\)|^#[^\n]*|`(taco\.)?([^`\n]+)`", re.S | re.M)
 Definition = ast.FunctionDef | ast.ClassDef
@@ -57,12 +58,14 @@ def signature(node: Definition) -> str:
         result = f" -> {ast.unparse(node.returns)}" if node.returns else ""
         if any(ast.unparse(each).endswith("property") for each in node.decorator_list):
             return node.name + result.replace(" ->", ":")
-        return f"{node.name}({re.sub(r'^(self|cls)(, /)?(, |$)', '', ast.unparse(node.args))}){result}"
+        parameters = re.sub(r"^(self|cls)(, /)?(, |$)", "", ast.unparse(node.args))
+        return f"{node.name}({parameters.replace('=', ' = ')}){result}"
     for member in node.body:
         if isinstance(member, ast.FunctionDef) and member.name == "__init__":
             return signature(member).replace("__init__", f"class {node.name}").removesuffix(" -> None")
     fields = ", ".join(ast.unparse(member) for member in node.body if isinstance(member, ast.AnnAssign))
-    return f"class {node.name}" + (f"({fields.replace('_: KW_ONLY', '*')})" if fields else "")
+    fields = re.sub(r"field\(default=([^,()]+)[^()]*\)", r"\1", fields).replace("_: KW_ONLY", "*")
+    return f"class {node.name}" + (f"({fields})" if fields else "")
 
 
 def docstring_markdown(text: str) -> str:
@@ -96,8 +99,7 @@ def exported_page_part(source: str) -> str:
         return ""
     names = [node.name for node in tree.body if isinstance(node, Definition)]
     summary = f"Source of {', '.join(f'<code>{name}</code>' for name in names)}" if names else "Source"
-    start = f"<details{'' if names else ' open'}><summary>{summary}</summary>"
-    folded = f"{start}\n\n````python\n{source}\n````\n\n</details>"
+    folded = f"<details><summary>{summary}</summary>\n\n````python\n{source}\n````\n\n</details>"
     return "\n\n".join([*map(describe, public_definitions(tree)), folded])
 
 
@@ -135,10 +137,13 @@ def refresh(notebook: Any) -> None:
             raise shell.exc
 
 
-def prepare_example(cell: Any) -> None:
-    """Fold a cell of imports, and adapt the outputs of any other."""
-    if not cell.source.startswith("#|") and only_imports(cell.source):
-        cell.source = f"#| code-fold: true\n#| code-summary: Imports\n{cell.source}"
+def prepare_example(cell: Any, fold: bool) -> None:
+    """Adapt a code cell's outputs. Its code is folded away if it only imports, or with `fold`."""
+    imports = only_imports(cell.source)
+    if imports or fold:
+        cell.source = (
+            f"#| code-fold: true\n#| code-summary: {'Imports' if imports else 'Code'}\n{cell.source}"
+        )
     for output in cell.outputs:
         forms = {kind: "".join(content) for kind, content in output.get("data", {}).items()}
         if "text/html" in forms:  # As Markdown, or Quarto would load scripts from other sites for it.
@@ -158,10 +163,12 @@ def stage_page(page: Path, targets: dict[str, Path]) -> None:
                 exported_page_part(cell.source[directive.end() :]), "markdown"
             )
         if cell.cell_type == "code":
-            prepare_example(cell)
+            prepare_example(cell, fold=page.parent.name == "benchmarks")
         elif position:
             linked = FENCE_LINK_OR_NAME.sub(partial(link_name, page, targets), cell.source)
-            cell.source = linked.replace("```mermaid", "```{mermaid}")
+            # Jupyter's Markdown and Quarto's spell a diagram, and a bar in a table's code, differently.
+            bars = re.sub(r"`[^`\n]+`", lambda code: code[0].replace(r"\|", "|"), linked)
+            cell.source = bars.replace("```mermaid", "```{mermaid}")
     processors = [FrontmatterProc, populate_language, strip_ansi, rm_export, hide_]
     NBProcessor(nb=notebook, procs=processors, rm_directives="quarto").process()
     write_nb(notebook, STAGE / page.relative_to(NOTEBOOKS))
@@ -172,6 +179,8 @@ def stage() -> None:
     shutil.rmtree(STAGE, ignore_errors=True)
     shutil.copytree(NOTEBOOKS, STAGE, ignore=shutil.ignore_patterns(".*", "*.ipynb", "*.py", "samples"))
     sections = {title: sorted((NOTEBOOKS / folder).glob("*.ipynb")) for folder, title in SECTIONS.items()}
+    sections[SECTIONS["7_present"]].remove(COMMAND_PAGE)
+    sections[SECTIONS["reference"]].append(COMMAND_PAGE)
     pages = [NOTEBOOKS / "index.ipynb", *(page for section in sections.values() for page in section)]
     if strays := set(NOTEBOOKS.glob("[!.]*/*.ipynb")) - set(pages):
         sys.exit(f"Add a section for {strays.pop().parent.name}/ to SECTIONS in {Path(__file__).name}.")
