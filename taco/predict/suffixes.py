@@ -125,6 +125,7 @@ def sample(
     rules = automata(obey if obey is not None else [], model.encoder.activities)
     verdicts = _states_at(rules, log, events) if rules.constraints else np.zeros((len(events), 0), np.int16)
     inputs, draws = model.encoder.encode(log), {}
+    keys = pd.util.hash_array(log.case_ids[log.case_index[events]].to_numpy(object)) + np.uint64(seed)
     for packing in model.packings(inputs, events - log.positions[events], events + 1):
         output, progress = model.advance(inputs, packing)
         chances = model.probabilities(output.take(last_events(packing.sizes)))
@@ -135,7 +136,11 @@ def sample(
                 chances[lanes], progress.take(lanes), inputs.states[events[prefixes]], verdicts[prefixes]
             )
             draws.update(
-                zip(prefixes.tolist(), _draw(model, inputs, front, rules, samples, seed), strict=True)
+                zip(
+                    prefixes.tolist(),
+                    _draw(model, inputs, front, rules, samples, keys[prefixes]),
+                    strict=True,
+                )
             )
     return Continuations(log, events, model.encoder.activities, [draws[row] for row in range(len(events))])
 
@@ -150,12 +155,11 @@ class _Front(NamedTuple):
 
 
 def _draw(
-    model: Model, inputs: Inputs, front: _Front, rules: Automata, samples: int, seed: int
+    model: Model, inputs: Inputs, front: _Front, rules: Automata, samples: int, keys: NDArray[np.uint64]
 ) -> Iterator[Draws]:
     """Run all the samples of some prefixes to their ends."""
     prefixes, classes = front.chances.shape
-    random, each = np.random.default_rng(seed), np.arange(len(rules.constraints))
-    live, lane_of = np.arange(prefixes * samples), np.arange(prefixes).repeat(samples)
+    counts, each = np.full(prefixes, samples), np.arange(len(rules.constraints))
     texts, owners, probabilities, weights = (
         [""] * prefixes,
         np.arange(prefixes),
@@ -170,16 +174,13 @@ def _draw(
             allowed[:, -1] *= rules.accepting[rule, states]
         weights = weights + np.log(np.maximum(allowed.sum(1), 1e-300))
         allowed[:, :-1] *= depth < 2 * model.longest
-        cumulative = allowed.cumsum(1)
-        possible = cumulative[lane_of, -1] > 0
-        live, lane_of = live[possible], lane_of[possible]
-        points = ((random.permutation(samples) + random.random(samples)) / samples)[live % samples]
-        choices = (cumulative[lane_of, :-1] <= (points * cumulative[lane_of, -1])[:, None]).sum(1)
+        cumulative, keys = allowed.cumsum(1), pd.util.hash_array(keys)
+        cumulative /= np.maximum(cumulative[:, -1:], 1e-300)
+        rounding = (keys >> np.uint64(40)) / 2**24
+        dealt = np.diff(np.floor(cumulative * counts[:, None] + rounding[:, None]), prepend=0)
 
-        branches, lane_of, counts = np.unique(
-            lane_of * classes + choices, return_inverse=True, return_counts=True
-        )
-        parents, codes = np.divmod(branches, classes)
+        parents, codes = dealt.nonzero()
+        counts, keys = dealt[parents, codes].astype(np.int64), keys[parents] + codes.astype(np.uint64)
         texts = [
             texts[parent] + chr(code) for parent, code in zip(parents.tolist(), codes.tolist(), strict=True)
         ]
@@ -191,7 +192,7 @@ def _draw(
             )
         if not going.any():
             break
-        live, lane_of = live[going[lane_of]], (np.cumsum(going) - 1)[lane_of[going[lane_of]]]
+        counts, keys = counts[going], keys[going]
         texts = [text for text, goes in zip(texts, going.tolist(), strict=True) if goes]
         owners, weights, probabilities, parents, codes = (
             x[going] for x in (owners, weights, probabilities, parents, codes)
