@@ -5,6 +5,7 @@ install. Each notebook has a process of its own, and each cell that holds a chec
 """
 
 import argparse
+import gc
 import json
 import os
 import re
@@ -12,11 +13,25 @@ import subprocess
 import sys
 import time
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO
+
+from coverage import Coverage
 
 NOTEBOOKS = Path(__file__).resolve().parent.parent / "nbs"
+PRELOADED = (
+    "execnb.shell",
+    "hypothesis",
+    "matplotlib.pyplot",
+    "numba",
+    "pandas",
+    "sklearn.model_selection",
+    "torch._dynamo",
+)
+COUNTS = "counts of this notebook: "
 CHECK = re.compile(r"\bassert|\btest_\w+\(|\bcheck_\w+\(|ExceptionExpected|\brefused\(")
 
 
@@ -60,28 +75,54 @@ def run_notebook(path: Path, slow: bool, save: bool) -> Counter[str]:
     return counts
 
 
-def run_in_process(path: Path, flags: list[str], coverage: bool) -> Counter[str]:
-    """Run one notebook in a new single-threaded process, and print its report."""
-    python = [sys.executable, *(["-m", "coverage", "run"] if coverage else [])]
-    started = time.perf_counter()
-    done = subprocess.run(
-        [*python, __file__, "--here", *flags, str(path)],
-        capture_output=True,
-        text=True,
-        env={"OMP_NUM_THREADS": "1", **os.environ},
-    )
-    *report, last = done.stdout.splitlines() or [""]
-    counts = Counter(json.loads(last)) if done.returncode == 0 else Counter(failed=1)
-    if done.returncode:
-        report += [last, done.stderr]
-    status = "FAIL" if counts["failed"] else "ok  "
-    print(
-        "\n".join(
-            [*report, f"{status} {path.relative_to(NOTEBOOKS)} ({time.perf_counter() - started:.0f} s)"]
-        ),
-        flush=True,
-    )
+def preload() -> None:
+    """Import the heavy libraries once, so that the forked processes start with them. Only Linux forks safely then."""
+    if sys.platform == "linux":
+        for name in PRELOADED:
+            import_module(name)
+        gc.freeze()
+
+
+def start(path: Path, options: argparse.Namespace, output: IO[str]) -> int:
+    """Fork a process that runs one notebook, writes its report and then its counts to `output`, and exits."""
+    if process := os.fork():
+        return process
+    for stream in sys.stdout, sys.stderr:
+        os.dup2(output.fileno(), stream.fileno())
+    coverage = Coverage()
+    with coverage.collect() if options.coverage else nullcontext():
+        counts = run_notebook(path, options.slow, options.save)
+    if options.coverage:
+        coverage.save()
+    print(f"\n{COUNTS}{json.dumps(counts)}")
+    sys.exit(0)
+
+
+def finish(path: Path, status: int, output: IO[str], seconds: float) -> Counter[str]:
+    """Print the report of a notebook's process that has ended, and give its counts."""
+    output.seek(0)
+    report, found, rest = output.read().partition(COUNTS)
+    output.close()
+    counts = Counter(json.loads(rest.splitlines()[0])) if found and not status else Counter(failed=1)
+    shown = [line for line in report.splitlines() if counts["failed"] or line.startswith(path.name)]
+    verdict = f"{'FAIL' if counts['failed'] else 'ok  '} {path.relative_to(NOTEBOOKS)} ({seconds:.0f} s)"
+    print(*shown, verdict, sep="\n", flush=True)
     return counts
+
+
+def run_all(paths: list[Path], options: argparse.Namespace) -> Counter[str]:
+    """Run each notebook in a process of its own, `options.jobs` at a time, and add up their counts."""
+    waiting, total = paths[::-1], Counter[str]()
+    running: dict[int, tuple[Path, IO[str], float]] = {}
+    while waiting or running:
+        if waiting and len(running) < options.jobs:
+            path, output = waiting.pop(), TemporaryFile("w+", errors="replace")  # noqa: SIM115
+            running[start(path, options, output)] = path, output, time.perf_counter()
+            continue
+        process, status = os.wait()
+        path, output, started = running.pop(process)
+        total += finish(path, status, output, time.perf_counter() - started)
+    return total
 
 
 def report_coverage() -> bool:
@@ -99,18 +140,13 @@ def main() -> int:
     parser.add_argument("--save", action="store_true", help="store the outputs in the notebooks")
     parser.add_argument("--coverage", action="store_true", help="report coverage of the package")
     parser.add_argument("--jobs", type=int, default=min(os.cpu_count() or 1, 4), help="notebooks at a time")
-    parser.add_argument("--here", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
     found = options.paths or [path for path in NOTEBOOKS.rglob("*.ipynb") if path.parent.name[0] != "."]
     paths = sorted(path.resolve() for path in found)
-    if options.here:
-        print(json.dumps(run_notebook(paths[0], options.slow, options.save)))
-        return 0
-    flags = [f"--{name}" for name in ("slow", "save") if getattr(options, name)]
-    with ThreadPoolExecutor(options.jobs) as pool:
-        total = sum(
-            pool.map(lambda path: run_in_process(path, flags, options.coverage), paths), Counter[str]()
-        )
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    if len(paths) > options.jobs and not options.slow:
+        preload()
+    total = run_all(paths, options)
     if options.coverage:
         total["passed" if report_coverage() else "failed"] += 1
     print(f"{total['passed']} passed, {total['failed']} failed, {total['skipped']} skipped")
