@@ -114,6 +114,7 @@ def run_all(paths: list[Path], options: argparse.Namespace) -> Counter[str]:
     """Run each notebook in a process of its own, `options.jobs` at a time, and add up their counts."""
     waiting, total = paths[::-1], Counter[str]()
     running: dict[int, tuple[Path, IO[str], float]] = {}
+    output: IO[str]
     while waiting or running:
         if waiting and len(running) < options.jobs:
             path, output = waiting.pop(), TemporaryFile("w+", errors="replace")  # noqa: SIM115
