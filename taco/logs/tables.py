@@ -6,7 +6,7 @@
 __all__ = ['TABLE_SUFFIXES', 'Table', 'parse_table', 'infer_types', 'read_table', 'output_format', 'open_output', 'plain_column',
            'write_table']
 
-# %% ../../nbs/1_logs/03_tables.ipynb #9968fac4
+# %% ../../nbs/1_logs/03_tables.ipynb #ff021736
 import codecs
 import csv
 import gzip
@@ -17,7 +17,6 @@ import zipfile
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import partial
 from io import BytesIO, StringIO
 from itertools import islice
 from pathlib import Path
@@ -87,7 +86,7 @@ def _tidy(header: Sequence[str], columns: Sequence[pa.Array], numbers: pd.Index)
     series = {name: pd.array(column, dtype="str") for name, column in zip(names, kept, strict=True)}
     return pd.DataFrame(series, index=numbers[filled], copy=False)
 
-# %% ../../nbs/1_logs/03_tables.ipynb #19c1aeb0
+# %% ../../nbs/1_logs/03_tables.ipynb #8f5ec872
 _FORMULA = r"'*[=+\-@\t\r]"
 _UNICODE = [
     "ascii",
@@ -102,15 +101,44 @@ _UNICODE = [
 ]
 
 
-def _decode(data: bytes, name: str, encoding: str | None, likely: str | None) -> tuple[bytes, str]:
-    """The text in UTF-8, and its former encoding. A `likely` code page is the only rival to Unicode."""
+_WEIGHTS = {"cp1252": 1.1, "cp1257": 0.8, "cp874": 0.8, "tis-620": 0.8}
+_WEIGHTS |= {"gb18030": 0.5, "cp949": 0.5, "big5": 0.4, "big5hkscs": 0.4}
+_CLEAR_LEAD = 1.25
+
+
+def _guess_encoding(data: bytes, name: str, likely: str | None) -> str | None:
+    """The encoding that chardet ranks first, unless that is in doubt. A `likely` one is Unicode's only rival."""
     import chardet
 
     candidates = None if likely in (None, *_UNICODE) else [*_UNICODE, str(likely)]
-    era = chardet.EncodingEra.ALL if candidates else chardet.EncodingEra.MODERN_WEB
-    detect = partial(chardet.detect, encoding_era=era, include_encodings=candidates, prefer_superset=False)
+    found = chardet.detect_all(
+        data,
+        ignore_threshold=True,
+        encoding_era=chardet.EncodingEra.ALL if candidates else chardet.EncodingEra.MODERN_WEB,
+        max_bytes=len(data) + 1,
+        include_encodings=candidates,
+        prefer_superset=False,
+    )
+    named = [(codecs.lookup(each["encoding"]).name, each["confidence"]) for each in found if each["encoding"]]
+    scores = {page: score * _WEIGHTS.get(page, 1) for page, score in named}
+    best = max(scores, key=scores.__getitem__, default=None)
+    if best is None or best in (likely, *_UNICODE):
+        return best
+    if (text := data.decode(best, "replace")) == data.decode("cp1252", "replace"):
+        return "cp1252"
+    for rival, score in scores.items():
+        if score * _CLEAR_LEAD > scores[best] and data.decode(rival, "replace") != text:
+            raise InputError(
+                f"{name} could be {best} or {rival} text. Pass encoding, or save the file as UTF-8."
+            )
+    return best
+
+
+def _decode(data: bytes, name: str, encoding: str | None, likely: str | None) -> tuple[bytes, str]:
+    """The text in UTF-8, and its former encoding."""
+    chosen = encoding or _guess_encoding(data, name, likely)
     try:
-        if chosen := encoding or detect(data, max_bytes=len(data) + 1)["encoding"]:
+        if chosen:
             chosen = codecs.lookup(chosen).name
             if chosen != "ascii" or not data.isascii():
                 data = data.decode(chosen).removeprefix("\ufeff").encode()
@@ -385,9 +413,11 @@ def infer_types(
     return typed, mark
 
 
-def read_table(path: str | Path, text: Collection[str] = (), decimal: str | None = None) -> pd.DataFrame:
+def read_table(
+    path: str | Path, text: Collection[str] = (), decimal: str | None = None, encoding: str | None = None
+) -> pd.DataFrame:
     """A CSV, Excel or Parquet file as a frame. The columns named in `text` are never taken for numbers."""
-    table = parse_table(read_bytes(path), Path(path).name, text)
+    table = parse_table(read_bytes(path), Path(path).name, text, encoding)
     others = table.frame.drop(columns=list(text), errors="ignore")
     typed = {} if table.typed else infer_types(others, decimal, table.separator)[0]
     return pd.DataFrame(dict(table.frame.items()) | typed).reset_index(drop=True)
