@@ -129,6 +129,22 @@ class EventLog:
             raise InputError(f"The log has no case {wanted[int(np.argmax(found < 0))]!r}. See `case_ids`.")
         return self.filter(np.isin(self.case_index, found))
 
+    @property
+    def shape(self) -> tuple[int]:
+        """The number of cases. With `log[positions]`, it lets scikit-learn split a log as it splits an array."""
+        return (len(self),)
+
+    def __getitem__(self, positions: Any) -> "EventLog":
+        """The cases at these positions, in that order. They are a slice, a list or a mask."""
+        cases = np.arange(len(self))[positions]
+        if cases.ndim != 1 or len(np.unique(cases)) < len(cases):
+            raise InputError(
+                "Choose cases by a slice, a mask or a list of distinct positions, as in log[:10]."
+            )
+        lengths = np.diff(self.bounds)[cases]
+        rows = np.repeat(self.bounds[cases] - lengths.cumsum() + lengths, lengths) + np.arange(lengths.sum())
+        return replace(self, events=self.events.take(rows).reset_index(drop=True))
+
     def with_lifecycle(self) -> "EventLog":
         """Activities named `name+lifecycle`, if the log has several lifecycle values and they are not yet."""
         if LIFECYCLE not in self.events or self.events[LIFECYCLE].nunique() < 2:

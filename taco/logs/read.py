@@ -121,6 +121,10 @@ def _find_roles(source: _Source, given: Mapping[str, Any], like: Mapping[str, An
             roles[role] = [standard_name]
         elif role in ("case", "activity", "timestamp") or not (source.traced or OFFSET in columns):
             usual = usual_columns(free, role)
+            if role == "timestamp" and len(usual) == 1 and "case" in roles:
+                others = usual_columns([column for column in free if column not in usual], role)
+                if len(others) == 1 and _outdone(frame, roles["case"], usual[0], others[0]):
+                    usual = others
             if role == "timestamp" and not usual:
                 usual = [] if "start" in roles else usual_columns(free, "start")
             if len(usual) == 1:
@@ -139,6 +143,15 @@ def _find_roles(source: _Source, given: Mapping[str, Any], like: Mapping[str, An
             f"Pass {', '.join(f'{role}=COLUMN' for role in missing)}.{hint}"
         )
     return roles
+
+
+def _outdone(frame: pd.DataFrame, case: list[str], column: str, other: str) -> bool:
+    """Whether the time in `column` is the same throughout every case, while the one in `other` is not."""
+    times = _with_clock(frame, column)
+    if other in times:
+        return False
+    most = frame.groupby(case)[[*times, other]].nunique().max()
+    return bool(most[times].max() <= 1 < most[other])
 
 
 def _starts_nothing(frame: pd.DataFrame, roles: Mapping[str, list[str]]) -> bool:
@@ -237,9 +250,24 @@ def _usable_rows(
     return usable
 
 
-def _in_order(events: pd.DataFrame) -> pd.DataFrame:
-    """Cases in order of first appearance and events in order of time. Ties keep their order."""
+def _check_ids(cases: pd.Series) -> None:
+    """Refuse ids that a spreadsheet has rounded, as different cases may now share one."""
+    ids = as_arrow(cases)
+    if pc.any(pc.match_substring(ids, "+")).as_py():
+        rounded = cases[cases.str.fullmatch(r"\d([.,]\d+)?[eE]\+[1-9]\d", na=False)]
+        if len(rounded):
+            raise InputError(
+                f"Row {rounded.index[0]} has the case id {rounded.iloc[0]!r}, a long number that a spreadsheet has "
+                "rounded. Export the log again, with the ids formatted as text."
+            )
+
+
+def _in_order(events: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    """Cases in order of first appearance and events in order of time. Ties follow Celonis's `_SORTING`, or stay."""
     cases, times = pd.factorize(events[CASE])[0], events[TIMESTAMP].astype("int64").to_numpy()
+    if "_SORTING" in events and events["_SORTING"].dtype.kind in "iuf":
+        notes.append("Events at the same instant are ordered by '_SORTING'.")
+        return events.take(np.lexsort((events["_SORTING"], times, cases))).reset_index(drop=True)
     steps = np.diff(cases)
     if ((steps < 0) | ((steps == 0) & (np.diff(times) < 0))).any():
         events = events.take(np.lexsort((times, cases)))
@@ -333,6 +361,7 @@ def _build(source: _Source, given: Mapping[str, Any], like: Mapping[str, Any], d
         notes.append(f"Dates are read {'day' if times.dayfirst else 'month'}-first.")
     core = {role: _joined(frame, roles[role], "+") for role in ("case", "activity")}
     if source.table and not source.table.typed:
+        _check_ids(core["case"])
         core = {role: _unify_spelling(column, notes) for role, column in core.items()}
     core["timestamp"] = times.series().set_axis(frame.index)
     usable = _usable_rows(frame, roles, core, drop, "Event" if source.traced else "Row")
@@ -381,7 +410,8 @@ def _build(source: _Source, given: Mapping[str, Any], like: Mapping[str, Any], d
     if given["timestamp"] is False:
         reading["timestamp"] = False
     timed = bool(times.utc[usable.to_numpy()].view(np.int64).any())
-    return _check_log(EventLog(_in_order(pd.DataFrame(columns, copy=False)), timed, tuple(notes), reading))
+    events = _in_order(pd.DataFrame(columns, copy=False), notes)
+    return _check_log(EventLog(events, timed, tuple(notes), reading))
 
 # %% ../../nbs/1_logs/05_read.ipynb #e6cabfc0
 def read_log(
