@@ -19,7 +19,6 @@ _HOMES = {
     "Verdict": "declare.ltl",
     "discover": "declare.discovery",
     "DeclareEncoder": "declare.encoder",
-    "as_samples": "declare.encoder",
     "label_by_duration": "declare.labels",
     "label_by_activity": "declare.labels",
     "label_by_attribute": "declare.labels",

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Explanation', 'explain']
 
-# %% ../../nbs/2_declare/15_explanation.ipynb #1e689943
+# %% ../../nbs/2_declare/15_explanation.ipynb #2a47fdb4
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass, fields
 from html import escape
@@ -29,7 +29,7 @@ from taco.declare.encoder import (
     labelled_cases,
     sample_cases,
 )
-from .labels import Cut, Labels, LabelsLike
+from .labels import Cut, Labels, LabelsLike, hidden_attributes
 from .rules import Answer, Node, Rule, learn_by_ripper, learn_by_tree
 from .templates import define_template
 from ..logs.log import EventLog
@@ -357,8 +357,9 @@ def explain(
     sizes = np.bincount(classes)
     default, folds = _default_class(names, sizes, deviant), min(folds, int(sizes.min()))
     explained = [each for each in range(len(names)) if each != default]
+    hidden = hidden_attributes(guard, log)
     procedure = _Procedure(
-        encoder, method, guard.hidden, explained, default, max_rules, max_conditions, random_state
+        encoder, method, hidden, explained, default, max_rules, max_conditions, random_state
     )
 
     keep = sample_cases(log, classes, encoder.max_cases)
@@ -368,13 +369,12 @@ def explain(
     drafts, tree = procedure.learn(sample, classes[keep])
     rules, chances = _measure(drafts, log, classes, names, [guard.conclusion(each) for each in names])
 
-    hidden = [name for name in guard.hidden if name in log.events]
     notes = {
         f"Scores are from {folds} folds, each with its own discovery. Rules show association, not cause.": True,
-        "The rules do little or no better than chance on held-out cases.": scores["auc"].iloc[0]
-        < _CHANCE_AUC,
+        "The rules do little or no better than chance on held-out cases.": rules
+        and scores["auc"].iloc[0] < _CHANCE_AUC,
         f"Cases were cut before {guard.cut and guard.cut.activity!r}, or at their last chance of it.": guard.cut,
-        f"Kept out of the rules, as they define the label: {', '.join(hidden)}.": hidden,
+        f"Kept out of the rules, as they give the label away: {', '.join(hidden)}.": hidden,
         f"{len(whole) - len(log):,} cases had no label, or nothing before the cut.": len(log) < len(whole),
         f"Rules and scores come from a sample of {len(sample):,} cases; each rule's figures from all.": not keep.all(),
     }

@@ -4,12 +4,12 @@
 
 # %% auto #0
 __all__ = ['MAX_CLASSES', 'LabelsLike', 'Cut', 'Labels', 'label_by_duration', 'label_by_activity', 'label_by_attribute',
-           'read_labels', 'align_labels']
+           'read_labels', 'hidden_attributes', 'align_labels']
 
-# %% ../../nbs/2_declare/12_labels.ipynb #98904606
+# %% ../../nbs/2_declare/12_labels.ipynb #1ee6893e
 import re
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from difflib import get_close_matches
 from html import escape
@@ -18,6 +18,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from ..base.errors import InputError
 from .conditions import Attribute, Comparison, number_text, quote
@@ -26,6 +27,7 @@ from .encoding import encode
 from .engine import IndexedLog
 from .sharpening import usable_attributes
 from .templates import get_template
+from ..logs.columns import simplify, usual_columns
 from ..logs.log import EventLog
 from ..logs.read import LogLike, read_log
 from ..logs.tables import read_table
@@ -53,7 +55,10 @@ class Cut:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Labels:
-    """A class for each case id in `values`, what they mean, and the `hidden` attributes and `cut` that guard them."""
+    """A class for each case id in `values`, what they mean, and the `hidden` attributes and `cut` that guard them.
+
+    They can be the `y` of scikit-learn, and keep their guards when it splits them.
+    """
 
     values: pd.Series
     name: str = "label"
@@ -66,6 +71,20 @@ class Labels:
         if self.describes_case:
             return f"the case is {'' if label else 'not '}{self.name}"
         return f"{'the label' if self.name == 'label' else self.name} is {label}"
+
+    @property
+    def shape(self) -> tuple[int]:
+        """The number of cases."""
+        return (len(self),)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, positions: Any) -> "Labels":
+        return replace(self, values=self.values.iloc[np.arange(len(self))[positions]])
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.array(self.values.tolist(), dtype)
 
     def __repr__(self) -> str:
         counts = ", ".join(
@@ -88,6 +107,7 @@ def _missing(kind: str, name: str, known: list[str]) -> InputError:
 # %% ../../nbs/2_declare/12_labels.ipynb #94b4ebde
 _DURATION_NAMES = (
     r"duration|elapsed|throughput|time(stamp)?$|(lead|cycle|waiting)[ _-]?time|end[ _-]?(date|time)"
+    r"|(\b|_)(date|datum)(\b|_)"
 )
 
 
@@ -106,17 +126,21 @@ def _duration_attributes(log: EventLog, durations: pd.Series) -> tuple[str, ...]
 
 
 def _read_duration(limit: str | timedelta, durations: pd.Series) -> pd.Timedelta:
-    problem = (
-        f"Cannot read the duration {limit!r}. Write it as in 4d, 36h, 90min or 2w, or a percentile as in 75%."
-    )
+    problem = f"Cannot read the duration {limit!r}. Write it as in 4d, 1.5h, 90min or 2w, or a percentile as in 75%."
     if isinstance(limit, timedelta):
         return pd.Timedelta(limit)
-    if not isinstance(limit, str) or not re.search(r"\d.*[a-z%]", limit):
+    # A comma could be a decimal mark or a thousands separator, and a capital M a minute or a month.
+    if (
+        not isinstance(limit, str)
+        or not re.search(r"\d.*[a-zA-Z%]", limit)
+        or re.search(r"\d,\d|-|M\b", limit)
+    ):
         raise InputError(problem)
     try:
         if limit.endswith("%"):
             return durations.quantile(float(limit[:-1]) / 100)
-        return pd.Timedelta(re.sub(r"(?<=[\d ])[dw](?![a-z])", lambda unit: unit[0].upper(), limit))
+        spelt = re.sub(r"weeks?", "w", limit.lower())
+        return pd.Timedelta(re.sub(r"(?<=[\d ])[dw](?![a-z])", lambda unit: unit[0].upper(), spelt))
     except (ValueError, OverflowError) as error:
         raise InputError(problem) from error
 
@@ -134,10 +158,25 @@ def label_by_duration(log: LogLike, slower_than: str | timedelta) -> Labels:
         .removesuffix(" 00:00:00")
         .removeprefix("0 days ")
     )
-    name = f"slower than {'1 day' if words == '1 days' else words}"
+    name = f"slower than {re.sub('^1 days', '1 day', words)}"
     return Labels(durations > limit, name, _duration_attributes(log, durations), describes_case=True)
 
-# %% ../../nbs/2_declare/12_labels.ipynb #867804b0
+# %% ../../nbs/2_declare/12_labels.ipynb #a7ebf2e3
+_OUTCOME_NAMES = (
+    r"outcome|result|status|state|decision|(last|final|end).?(activity|event)|events|(case|trace).?length"
+)
+
+
+def _hindsight(log: EventLog, values: pd.Series, cut: Cut) -> tuple[str, ...]:
+    """The attributes that tell, even before the cut, how a case went on."""
+    named = _named(log, f"{_OUTCOME_NAMES}|{_DURATION_NAMES}")
+    fixed = log.events[named].groupby(log.case_index).nunique().max() <= 1
+    early = cut.apply(log)
+    present = early.events[usable_attributes(log)].notna().groupby(early.case_index).any()
+    telling = present.eq(values[early.case_ids].to_numpy(), axis=0).all()
+    return tuple(name for name in present if fixed.get(name, False) or telling[name])
+
+
 def label_by_activity(log: LogLike, activity: str) -> Labels:
     """True for the cases in which `activity` occurs."""
     log = read_log(log)
@@ -148,13 +187,9 @@ def label_by_activity(log: LogLike, activity: str) -> Labels:
     rows = rows[first]
     before = np.unique(log.codes[rows[log.positions[rows] > 0] - 1])
     values = pd.Series(np.isin(np.arange(len(log)), cases), index=log.case_ids)
-    hidden = _named(log, r"variant|^case:.*(outcome|result|status|state)") + _named(
-        log, f"^case:.*({_DURATION_NAMES})"
-    )
     cut = Cut(activity, tuple(log.activities[code] for code in before))
-    return Labels(
-        values, f"one with {quote(activity)}", tuple(dict.fromkeys(hidden)), cut, describes_case=True
-    )
+    hidden = _hindsight(log, values, cut)
+    return Labels(values, f"one with {quote(activity)}", hidden, cut, describes_case=True)
 
 # %% ../../nbs/2_declare/12_labels.ipynb #304b0e1f
 def label_by_attribute(log: LogLike, name: str, equals: Any = None, above: float | None = None) -> Labels:
@@ -191,20 +226,35 @@ MAX_CLASSES = 20
 LabelsLike: TypeAlias = Labels | pd.Series | Mapping[Hashable, Any]
 
 
-def read_labels(path: str | Path, column: str | None = None, case: str | None = None) -> Labels:
-    """Labels from a CSV, Excel or Parquet table, with ids in the column `case` (by default the first).
+def read_labels(
+    path: str | Path, column: str | None = None, case: str | None = None, encoding: str | None = None
+) -> Labels:
+    """Labels from a CSV, Excel or Parquet table, with ids in the column `case`.
 
-    `column` holds the labels, and can be left out if there is only one other.
+    That is by default the one named like a case id, or else the first. `column` holds the labels, and can be left out
+    if there is only one other. `encoding` is the character set of a text file.
     """
-    columns = list(read_table(path).columns)
-    case = columns[0] if case is None else case
+    columns = list(read_table(path, decimal=".", encoding=encoding).columns)
+    case = [*usual_columns(columns, "case"), *columns][0] if case is None else case
     others = [each for each in columns if each != case]
     if case not in columns or (column not in others if column else len(others) != 1):
         raise InputError(
             f"Say which columns of {Path(path).name} hold the case id and the label. It has {columns}."
         )
     column = column or others[0]
-    return Labels(read_table(path, text=[case]).set_index(case)[column], column, (column, f"case:{column}"))
+    table = read_table(path, text=[each for each in columns if each != column], encoding=encoding)
+    return Labels(table[[case, column]].drop_duplicates().set_index(case)[column], column)
+
+
+def hidden_attributes(labels: LabelsLike, log: EventLog) -> tuple[str, ...]:
+    """The attributes of `log` that the labels hide, and any that has the name of their Series."""
+    values, hidden = (labels.values, labels.hidden) if isinstance(labels, Labels) else (labels, ())
+    source = simplify(str(getattr(values, "name", None) or "").removeprefix("case:"))
+    return tuple(
+        name
+        for name in usable_attributes(log)
+        if name in hidden or simplify(name.removeprefix("case:")) == source
+    )
 
 
 def align_labels(labels: LabelsLike, case_ids: pd.Index) -> pd.Series:
