@@ -151,7 +151,16 @@ def discover(arguments: Arguments) -> None:
     else:
         deliver(model, arguments.output)
 
-# %% ../../nbs/7_present/13_analysing.ipynb #ea44102c
+# %% ../../nbs/7_present/13_analysing.ipynb #332d0479
+def _remark_absent(log: Any, rules: list[Any]) -> None:
+    """Name the constraints' activities that never occur, as a misspelling would otherwise pass for a verdict."""
+    from taco.declare.constraints import ANY
+    from taco.logs.columns import listing
+
+    if absent := {name for rule in rules for name in rule.activities} - {ANY, *log.activities}:
+        remark(f"Not in the log: {listing(sorted(absent))}.")
+
+
 def _declare_check(parser: Parser) -> None:
     add_log(parser)
     parser.add_argument("rules", metavar="RULES", help="a .decl file, or a .pnml or .bpmn net")
@@ -186,6 +195,7 @@ def check(arguments: Arguments) -> None:
     else:
         cases = taco.check(log, rules, running=arguments.running)
         summary = summarise_checks(cases)
+        _remark_absent(log, rules)
     deliver(cases if arguments.by_case else summary)
     if arguments.output:
         deliver(cases, arguments.output)
@@ -203,10 +213,9 @@ def encode(arguments: Arguments) -> None:
     """Encode cases by constraints: -1 violated, 0 vacuously satisfied, 1 satisfied."""
     check_outputs(arguments, output=table_endings())
     rules = list(dict.fromkeys(open_rules(arguments, arguments.rules)))
-    deliver(
-        taco.encode(open_log(arguments, arguments.log), rules, **given(arguments, "vacuous")),
-        arguments.output,
-    )
+    log = open_log(arguments, arguments.log)
+    _remark_absent(log, rules)
+    deliver(taco.encode(log, rules, **given(arguments, "vacuous")), arguments.output)
 
 # %% ../../nbs/7_present/13_analysing.ipynb #d30c9b35
 def _declare_explain(parser: Parser) -> None:
@@ -222,7 +231,8 @@ def _declare_explain(parser: Parser) -> None:
         "--above", type=float, metavar="NUMBER", help="with --attribute: those above this number"
     )
     group.add_argument("--label-column", metavar="COLUMN", help="with --labels: the column of labels")
-    group.add_argument("--label-case", metavar="COLUMN", help="with --labels: the column of ids (the first)")
+    group.add_argument("--label-case", metavar="COLUMN", help="with --labels: the column of ids")
+    group.add_argument("--label-encoding", metavar="NAME", help="with --labels: the character set")
     group.add_argument("--deviant", metavar="LABEL", help="which of two classes to explain")
     add = parser.add_argument
     add("-o", "--output", metavar="FILE", help="save the explanation as .taco, or its rules as a table")
@@ -247,18 +257,26 @@ def _labels(arguments: Arguments, log: Any) -> Any:
         return taco.label_by_attribute(log, arguments.attribute, **given(arguments, "equals", "above"))
     try:
         return taco.read_labels(
-            arguments.labels, **given(arguments, column="label_column", case="label_case")
+            arguments.labels,
+            **given(arguments, column="label_column", case="label_case", encoding="label_encoding"),
         )
     except taco.InputError as error:
-        hint = " Pass --label-case and --label-column." if "which columns" in str(error) else ""
-        raise taco.InputError(f"{error}{hint}") from error
+        message = (
+            str(error)
+            .replace("Pass encoding", "Pass --label-encoding")
+            .replace("its encoding", "--label-encoding")
+        )
+        hint = " Pass --label-case and --label-column." if "which columns" in message else ""
+        raise taco.InputError(f"{message}{hint}") from error
 
 
 def explain(arguments: Arguments) -> None:
     """Find rules that say why some cases are slow, or go wrong."""
     check_outputs(arguments, output=(".taco", *table_endings()), html=(".html", ".htm"))
     only_with(arguments, arguments.attribute is not None, "--attribute", "equals", "above")
-    only_with(arguments, arguments.labels is not None, "--labels", "label_column", "label_case")
+    only_with(
+        arguments, arguments.labels is not None, "--labels", "label_column", "label_case", "label_encoding"
+    )
     log = completed(arguments, open_log(arguments, arguments.log))
     labels = _labels(arguments, log)
     options = given(arguments, "method", "max_rules", "max_conditions", "folds", random_state="seed")
