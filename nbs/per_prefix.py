@@ -1,6 +1,6 @@
 """The paper's network as it is written: each prefix on its own, padded on the left.
 
-It borrows the weights of a `Network`. The tests compare outputs and gradients with it, and the benchmark compares speed.
+It borrows the weights of a `Network`. Tests compare outputs and gradients with it, and a benchmark compares speed.
 """
 
 import numpy as np

@@ -5,9 +5,8 @@
 # %% auto #0
 __all__ = ['PREDICTING', 'add_device', 'train', 'evaluate', 'predict', 'demo']
 
-# %% ../../nbs/7_present/14_predicting.ipynb #ae64170a
+# %% ../../nbs/7_present/14_predicting.ipynb #3677a67b
 import sys
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -160,18 +159,11 @@ def _declare_predict(parser: Parser) -> None:
     add_device(parser)
 
 
-def _deadline(text: str) -> str | datetime:
-    try:
-        return datetime.fromisoformat(text)
-    except ValueError:
-        return text
-
-
 def _forecasts(arguments: Arguments, model: Any, log: Any) -> Any:
     options, by_event = given(arguments, "cases", "alone"), arguments.all_events
     table = (model.predict_events if by_event else model.predict)(log, **options)
     if arguments.deadline is not None:
-        table.insert(2, "late", model.predict_late(log, _deadline(arguments.deadline), arguments.cases))
+        table.insert(2, "late", model.predict_late(log, arguments.deadline, arguments.cases))
     if arguments.suffix:
         obey = None if arguments.obey is None else open_rules(arguments, arguments.obey)
         table.insert(

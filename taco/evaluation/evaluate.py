@@ -98,7 +98,7 @@ def evaluate(
         raise InputError(f"suffixes must be a whole number of prefixes, not {suffixes!r}.")
     if n_jobs == 0:
         raise InputError("n_jobs cannot be 0. Give 1 for one fold at a time, or -1 for one on each core.")
-    model, events = replace(model), read_log(log)
+    model, events = replace(model), read_log(log, like=getattr(model, "reading_", None))
     ended = completed_cases(events, complete)
     events = events.with_lifecycle() if split == "paper" else events
     chosen = _chosen(split_log(events, split), folds)

@@ -80,9 +80,8 @@ class GraphGRU(nn.Module):
     def forward(self, kinds: Tensor, plan: Plan, state: Tensor) -> Tensor:
         """All rows of the plan, (rows, units), from embedded `kinds` (kinds, features) and the roots' `state`."""
         inputs = plan.inputs.of(torch.addmm(self.bias, kinds, self.input_weight))
-        rows: Tensor = _Recurrence.apply(
-            inputs, self.state_weight, state, plan.levels, torch.is_grad_enabled()
-        )
+        arguments = inputs, self.state_weight, state, plan.levels, torch.is_grad_enabled()
+        rows: Tensor = _Recurrence.apply(*arguments)  # type: ignore[no-untyped-call]
         return rows
 
 # %% ../../nbs/4_nn/01_cell.ipynb #d5abe8b9
@@ -111,5 +110,5 @@ class _Maximum(torch.autograd.Function):
 # %% ../../nbs/4_nn/01_cell.ipynb #2038d11a
 def max_readout(rows: Tensor, node_rows: Tensor) -> Tensor:
     """The maximum over places, (nodes, units), of `rows` (rows, units) chosen by `node_rows` (places, nodes)."""
-    best: Tensor = _Maximum.apply(rows, node_rows)
+    best: Tensor = _Maximum.apply(rows, node_rows)  # type: ignore[no-untyped-call]
     return best

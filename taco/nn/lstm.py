@@ -68,5 +68,5 @@ def lstm(inputs: Tensor, weight: Tensor, state: Tensor, sizes: list[int]) -> tup
     `inputs` is (events, 4 * units), `weight` is (units, 4 * units), and `state` is (cases, 2 * units): the hidden
     state beside the cell. Gradients flow from the hidden states to `inputs` and `weight`.
     """
-    result: tuple[Tensor, Tensor] = _Recurrence.apply(inputs, weight, state, sizes)
+    result: tuple[Tensor, Tensor] = _Recurrence.apply(inputs, weight, state, sizes)  # type: ignore[no-untyped-call]
     return result

@@ -219,7 +219,7 @@ def _rows(parents: Any, taken: Any, widths: Any, kinds: Any, rows: Any, effects:
 
 # %% ../../nbs/4_nn/00_trie.ipynb #189d2582
 def plan_batch(
-    taken: NDArray[np.int64],
+    taken: NDArray[np.integer],
     sizes: NDArray[np.int64],
     effects: Effects,
     neighbours: Neighbours,
@@ -231,6 +231,7 @@ def plan_batch(
     `kinds` of shape (places,) starts all cases from those features and one row of state. With shape
     (cases, places), each case continues from its own features and its own `places` rows of state.
     """
+    rows: NDArray[np.int64]
     if kinds.ndim == 1:
         roots, rows = np.zeros(sizes[0], np.int64), np.zeros((1, len(kinds)), np.int64)
     else:

@@ -57,11 +57,11 @@ class Encoded(NamedTuple):
 def gaps_of(events: Events, carry: Carry) -> NDArray[np.float64]:
     """Seconds since the case's previous event, and since its first, as two columns."""
     gaps = np.where(carry.positions > 0, events.times - carry.previous("time", events.times), 0)
-    return np.stack([gaps, events.times - carry.first("start", events.times)], 1) / SECOND
+    return np.asarray(np.stack([gaps, events.times - carry.first("start", events.times)], 1) / SECOND)
 
 
 def _squash(values: NDArray[np.float64]) -> NDArray[np.float64]:
-    return np.arcsinh(np.where(np.isfinite(values), values, np.nan))
+    return np.asarray(np.arcsinh(np.where(np.isfinite(values), values, np.nan)))
 
 
 @dataclass(frozen=True)

@@ -104,9 +104,9 @@ def _exchange(
     heads: Any, rings: Any, notes: Any, start: int, rows: Any, posts: Any, endings: Any, out: Any
 ) -> int:
     followers, numbers = out
-    posted, clock = 0, notes[:start, 0].max() if start else notes[0, 0]
+    posted = 0
     for index in range(start, len(notes)):
-        if notes[index, 0] > clock or index - posted >= MAX_WAITING:
+        if notes[index, 0] != notes[posted, 0] or index - posted >= MAX_WAITING:
             # Simultaneous events are posted in the order of their case ids' hashes, whatever order they came in.
             if index - posted > 1:
                 for waiting in posted + np.argsort(notes[posted:index, 1], kind="mergesort"):
@@ -114,7 +114,7 @@ def _exchange(
                         _post(heads, rings, notes[waiting], followers.shape[1])
             elif posts[posted]:
                 _post(heads, rings, notes[posted], followers.shape[1])
-            posted, clock = index, max(notes[index, 0], clock)
+            posted = index
         row = rows[index - start]
         if row >= 0:
             _read(heads, rings, notes[index], endings, followers[row], numbers[row])

@@ -5,8 +5,7 @@
 # %% auto #0
 __all__ = ['Inputs', 'Encoder']
 
-# %% ../../nbs/5_predict/04_examples.ipynb #d0131c1d
-from collections.abc import Sequence
+# %% ../../nbs/5_predict/04_examples.ipynb #2aa10787
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -21,7 +20,7 @@ from ..nn.trie import Neighbours, Packing, plan_batch
 from ..petri.laplacian import place_graph
 from ..petri.net import PetriNet
 from ..petri.replay import Replayer
-from .attributes import Encoded, EventFeatures, gaps_of, sort_attributes
+from .attributes import Encoded, EventFeatures, gaps_of
 from .context import Board, Context, Keys, blank_context, tally
 from .events import Carry, Events
 from .nodes import NodeFeatures
@@ -57,15 +56,19 @@ class Encoder:
         cls,
         log: EventLog,
         net: PetriNet,
-        attributes: Sequence[str] | None,
+        attributes: tuple[tuple[str, ...], tuple[str, ...]],
         *,
         graph: bool,
         time: bool,
         continuous: bool,
         context: bool,
+        complete: NDArray[np.bool_] | None = None,
     ) -> "Encoder":
-        """Learn the encoding of the training `log`. The options are those of `Predictor`."""
-        categorical, numeric = sort_attributes(log, attributes)
+        """Learn the encoding of the training `log`, whose cases have ended where `complete`.
+
+        `attributes` is from `sort_attributes`, and the other options are those of `Predictor`.
+        """
+        categorical, numeric = attributes
         events, timed = Events.of_log(log, categorical, numeric), time and log.timed
         features = EventFeatures.fit(events, Carry(log.case_index, len(log)), timed, continuous)
         fired = max(len(step.fired) for step in Replayer(net).run(log)[1])
@@ -84,7 +87,10 @@ class Encoder:
         if context and timed:
             sizes = {column: len(known) for column, known in enumerate(features.vocabularies) if column}
             useful = [column for column in sizes if 2 < sizes[column] < len(log) / 2]
-            endings = np.bincount(log.codes[log.bounds[1:] - 1], minlength=count) / np.bincount(log.codes)
+            last = log.codes[log.bounds[1:] - 1]
+            endings = np.bincount(
+                last if complete is None else last[complete], minlength=count
+            ) / np.bincount(log.codes)
             resource = categorical.index(RESOURCE) + 1 if RESOURCE in categorical else 0
             keys = Keys(sorted(useful, key=lambda column: -sizes[column])[:3], resource, endings)
         columns = 1 + min(max(fired, 1), 3 if continuous else 32)
@@ -151,7 +157,7 @@ class Encoder:
         moves = (divmod(pair, len(self.activities)) for pair in pairs.tolist())
         steps = [like.nodes.replayer.step(state, self.activities[code]) for state, code in moves]
         effects, states, _ = like.nodes.describe(steps, which)
-        encoded = Encoded(*(np.empty((len(codes), part.shape[1]), part.dtype) for part in like.encoded))
+        encoded = Encoded._make(np.empty((len(codes), part.shape[1]), part.dtype) for part in like.encoded)
         return Inputs(like.nodes, effects, states, encoded, blank_context(len(codes), len(self.keys or ())))
 
     def batch(

@@ -112,7 +112,7 @@ class Model:
 
     @property
     def batch_events(self) -> int:
-        """How many events to take at once, so that a batch needs a few hundred megabytes at most."""
+        """How many events to take at once, for a few hundred megabytes a batch. A longer case stays whole."""
         architecture, dimensions = self.networks[0].architecture, self.networks[0].dimensions
         width = dimensions.places * (architecture.graph_units + 24) + 16 * architecture.units
         return max(1, 2**25 // (width + (dimensions.followers + 4) * dimensions.classes))
@@ -180,7 +180,9 @@ class Model:
             PetriNet.from_dict(saved["net"]),
             saved["graph"],
             saved["node_columns"],
-            *(tuple(saved[name]) for name in ("activities", "categorical", "numeric")),
+            tuple(saved["activities"]),
+            tuple(saved["categorical"]),
+            tuple(saved["numeric"]),
             EventFeatures(
                 features["timed"],
                 features["continuous"],

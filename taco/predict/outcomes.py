@@ -39,6 +39,10 @@ def completed_cases(log: EventLog, complete: Complete) -> NDArray[np.bool_]:
         if not (ids := complete.index.astype(str)).is_unique:
             raise InputError("complete has a case id more than once.")
         flags = complete.set_axis(ids).reindex(log.case_ids)
+    elif not isinstance(complete, Iterable):
+        raise InputError(
+            f"complete must be activities, a column's name or a Series by case id, not {complete!r}."
+        )
     else:
         ends = [complete] if isinstance(complete, str) else list(complete)
         if unknown := [name for name in ends if name not in log.activities]:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SAMPLES', 'MAX_SAMPLES', 'Draws', 'Continuations', 'sample']
 
-# %% ../../nbs/5_predict/08_suffixes.ipynb #9c28841c
+# %% ../../nbs/5_predict/08_suffixes.ipynb #d3729b0e
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cdist
 
-from ..base.errors import InputError
-from ..base.limits import check_limit
+from ..base.errors import InputError, check_whole
+from ..declare.constraints import ANY
 from ..declare.files import Constraints
 from ..declare.running import Automata, automata
 from ..logs.log import CASE, EventLog
@@ -74,7 +74,7 @@ class Continuations:
 
     def chance_violated(self, constraints: Constraints) -> pd.DataFrame:
         """The chance that the whole case ends up violating each of `constraints`, which have no conditions."""
-        rules = automata(constraints, self.activities)
+        rules = _automata(constraints, self.activities, self.log)
         each = np.arange(len(rules.constraints))
         chances = np.full((len(self.draws), len(each)), np.nan)
         for row, start in enumerate(_states_at(rules, self.log, self.events)):
@@ -100,6 +100,15 @@ class Continuations:
         return tuple(self.activities[ord(letter)] for letter in text[:-1])
 
 
+def _automata(constraints: Constraints, activities: tuple[str, ...], log: EventLog) -> Automata:
+    rules, known = automata(constraints, activities), {*activities, *log.activities, ANY}
+    if unknown := [name for rule in rules.constraints for name in rule.activities if name not in known]:
+        raise InputError(
+            f"A constraint names {unknown[0]!r}, which neither the model nor the log has. Check its spelling."
+        )
+    return rules
+
+
 def _states_at(rules: Automata, log: EventLog, events: NDArray[np.int64]) -> NDArray[np.int16]:
     """The automata's states after each of `events`, (events, constraints)."""
     lengths = log.positions[events] + 1
@@ -119,12 +128,12 @@ def sample(
     model: Model, log: EventLog, events: NDArray[np.int64], samples: int, obey: Constraints | None, seed: int
 ) -> Continuations:
     """Draw `samples` continuations of each prefix of `log` that ends at one of the rows `events`."""
-    if samples < 1:
-        raise InputError(f"samples must be at least 1, not {samples}.")
-    check_limit(samples, MAX_SAMPLES, "The number of samples", "Ask for fewer.")
-    rules = automata(obey if obey is not None else [], model.encoder.activities)
+    check_whole(samples, "samples", 1, MAX_SAMPLES)
+    if events.dtype.kind not in "iu" or ((events < 0) | (events >= len(log.events))).any():
+        raise InputError(f"events must be rows of the log, from 0 to {len(log.events) - 1:,}.")
+    rules = _automata(obey if obey is not None else [], model.encoder.activities, log)
     verdicts = _states_at(rules, log, events) if rules.constraints else np.zeros((len(events), 0), np.int16)
-    inputs, draws = model.encoder.encode(log), {}
+    inputs, draws = model.encoder.encode(log), dict[int, Draws]()
     keys = pd.util.hash_array(log.case_ids[log.case_index[events]].to_numpy(object)) + np.uint64(seed)
     for packing in model.packings(inputs, events - log.positions[events], events + 1):
         output, progress = model.advance(inputs, packing)
