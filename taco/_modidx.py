@@ -907,6 +907,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                  'taco.nn.network.Network._read_graph': ('4_nn/network.html#network._read_graph', 'taco/nn/network.py'),
                                  'taco.nn.network.Network.forward': ('4_nn/network.html#network.forward', 'taco/nn/network.py'),
                                  'taco.nn.network.Network.start': ('4_nn/network.html#network.start', 'taco/nn/network.py'),
+                                 'taco.nn.network.Network.threads': ('4_nn/network.html#network.threads', 'taco/nn/network.py'),
                                  'taco.nn.network.Output': ('4_nn/network.html#output', 'taco/nn/network.py'),
                                  'taco.nn.network.Output.take': ('4_nn/network.html#output.take', 'taco/nn/network.py'),
                                  'taco.nn.network.State': ('4_nn/network.html#state', 'taco/nn/network.py'),

@@ -6,7 +6,9 @@
 __all__ = ['Graph', 'KNOTS', 'CONTEXT_KNOTS', 'CONTEXT_UNITS', 'TIME_UNITS', 'Architecture', 'Dimensions', 'Batch', 'State',
            'Output', 'thermometer', 'Network']
 
-# %% ../../nbs/4_nn/04_network.ipynb #6ac00ff3
+# %% ../../nbs/4_nn/04_network.ipynb #ff2f67e1
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -158,6 +160,23 @@ class Network(nn.Module):
         return State(
             zeros(cases, rows, self.architecture.graph_units), zeros(cases, 2 * self.architecture.units)
         )
+
+    @contextmanager
+    def threads(self, cases: float) -> Iterator[None]:
+        """Hold torch to one thread if a level of so many `cases` is little work, and then restore its setting.
+
+        Threads meet after every operation. If those take microseconds and the machine is busy, they mostly wait.
+        """
+        sizes, before = self.architecture, torch.get_num_threads()
+        work = cases * (4 * sizes.units**2 + 3 * self.dimensions.places * sizes.graph_units**2)
+        if before == 1 or work > 10**7:
+            yield
+            return
+        torch.set_num_threads(1)
+        try:
+            yield
+        finally:
+            torch.set_num_threads(before)
 
     def forward(self, batch: Batch, state: State | None = None) -> tuple[list[Output], State]:
         """The forecasts after each event, and the state after each case's last. The cases continue from `state`.

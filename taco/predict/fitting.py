@@ -6,10 +6,10 @@
 __all__ = ['PAPER', 'GROUPS', 'THINNED', 'IMAGINED', 'UNKNOWN', 'FEW_CASES', 'COVERAGE', 'CALIBRATION_EVENTS', 'Recipe',
            'variant_ranks', 'grouped_batches', 'Course', 'train_member', 'assemble', 'best_temperature', 'calibrate']
 
-# %% ../../nbs/5_predict/07_fitting.ipynb #e645c118
+# %% ../../nbs/5_predict/07_fitting.ipynb #8ea6baeb
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -241,15 +241,9 @@ def train_member(
     patience = recipe.patience or (4 if course.events < 25_000 else 7)
     schedule = Schedule(max_epochs, patience, recipe.learning_rate, recipe.weight_decay, recipe.averaged)
     events = course.events / course.steps
-    history = train(
-        network,
-        lambda: course.epoch(device, random),
-        lambda: course.checks(device),
-        schedule,
-        course.steps,
-        events,
-        progress,
-    )
+    examples = partial(course.epoch, device, random), partial(course.checks, device)
+    with network.threads(len(course.training) / course.steps):
+        history = train(network, *examples, schedule, course.steps, events, progress)
     return network, history
 
 # %% ../../nbs/5_predict/07_fitting.ipynb #c86060d6

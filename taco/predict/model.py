@@ -97,10 +97,14 @@ class Model:
 
         Both `before` and the new progress are in the order of `packing.cases`. `hidden` goes to `Encoder.batch`.
         """
-        batch = self.encoder.batch(inputs, packing, self.device, before.kinds if before else None, **hidden)
-        results = [
-            network(batch, before.states[i] if before else None) for i, network in enumerate(self.networks)
-        ]
+        with self.networks[0].threads(len(packing.events) / len(packing.sizes)):
+            batch = self.encoder.batch(
+                inputs, packing, self.device, before.kinds if before else None, **hidden
+            )
+            results = [
+                network(batch, before.states[i] if before else None)
+                for i, network in enumerate(self.networks)
+            ]
         outputs, states = [forecasts[-1] for forecasts, _ in results], [state for _, state in results]
         mean = (
             outputs[0]
