@@ -5,14 +5,39 @@
 # %% auto #0
 __all__ = ['Bins', 'cumulative_of', 'hazard_loss']
 
-# %% ../../nbs/4_nn/03_durations.ipynb #a954f0b4
+# %% ../../nbs/4_nn/03_durations.ipynb #e1ef6f9f
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
+from numba import njit
 from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
+
+# %% ../../nbs/4_nn/03_durations.ipynb #40f1c85f
+@njit(cache=True, nogil=True)
+def _cumulative(hazards: Any) -> Any:
+    cumulative = np.ones_like(hazards)
+    for row in range(len(hazards)):
+        lasting = 1.0
+        for column in range(hazards.shape[1] - 1):
+            lasting /= 1 + np.exp(hazards[row, column])
+            cumulative[row, column] = 1 - lasting
+    return cumulative
+
+
+@njit(cache=True, nogil=True)
+def _quantiles(cumulative: Any, edges: Any, levels: Any) -> Any:
+    waits = np.zeros((len(levels), len(cumulative)))
+    for index, level in enumerate(levels):
+        for row, chances in enumerate(cumulative):
+            upper = np.searchsorted(chances[:-1], level)
+            if upper:
+                share = (level - chances[upper - 1]) / max(chances[upper] - chances[upper - 1], 1e-9)
+                waits[index, row] = edges[upper - 1] + share * (edges[upper] - edges[upper - 1])
+    return waits
 
 # %% ../../nbs/4_nn/03_durations.ipynb #0bcfa100
 @dataclass(frozen=True)
@@ -37,11 +62,7 @@ class Bins:
 
     def quantiles(self, cumulative: NDArray[np.float32], levels: NDArray[np.float64]) -> NDArray[np.float64]:
         """The waits in seconds, (levels, rows), at `levels` of `cumulative` (rows, bins). Linear within a bin."""
-        rows, upper = np.arange(len(cumulative)), (cumulative[:, :-1] < levels[:, None, None]).sum(2)
-        lower = np.maximum(upper - 1, 0)
-        below, above = cumulative[rows, lower], cumulative[rows, upper]
-        share = (levels[:, None] - below) / np.maximum(above - below, 1e-9)
-        return np.asarray(self.edges[lower] + share * (self.edges[upper] - self.edges[lower]), np.float64)
+        return np.asarray(_quantiles(cumulative, self.edges, levels))
 
     def level(self, cumulative: NDArray[np.float32], seconds: NDArray[np.float64]) -> NDArray[np.float64]:
         """The chance that each row's wait is at most its `seconds`: the inverse of `quantiles`."""
@@ -53,9 +74,7 @@ class Bins:
 # %% ../../nbs/4_nn/03_durations.ipynb #31994de3
 def cumulative_of(hazards: Tensor) -> NDArray[np.float32]:
     """The chance that the wait has ended by each bin's edge, from hazard logits (rows, bins)."""
-    cumulative = 1 - torch.sigmoid(-hazards).cumprod(1)
-    cumulative[:, -1] = 1
-    return cumulative.cpu().numpy()
+    return np.asarray(_cumulative(hazards.contiguous().cpu().numpy()))
 
 # %% ../../nbs/4_nn/03_durations.ipynb #f6dfdc31
 def hazard_loss(hazards: Tensor, reached: Tensor, ended: Tensor) -> Tensor:

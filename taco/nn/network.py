@@ -6,10 +6,11 @@
 __all__ = ['Graph', 'KNOTS', 'CONTEXT_KNOTS', 'CONTEXT_UNITS', 'TIME_UNITS', 'Architecture', 'Dimensions', 'Batch', 'State',
            'Output', 'thermometer', 'Network']
 
-# %% ../../nbs/4_nn/04_network.ipynb #ff2f67e1
+# %% ../../nbs/4_nn/04_network.ipynb #cd3afd67
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -97,8 +98,12 @@ KNOTS, CONTEXT_KNOTS, CONTEXT_UNITS, TIME_UNITS = 16, 12, 64, 64
 
 def thermometer(numbers: Tensor, knots: int) -> Tensor:
     """Spread each of (events, numbers) over `knots + 1` columns, the first of which says that it is present."""
-    steps = torch.arange(-1.0, knots, device=numbers.device)
-    return (numbers.unsqueeze(2) * knots - steps).clamp_(0, 1).flatten(1)
+    return torch.add(_ramps(knots, numbers.device), numbers.unsqueeze(2), alpha=knots).clamp_(0, 1).flatten(1)
+
+
+@cache
+def _ramps(knots: int, device: torch.device) -> Tensor:
+    return torch.arange(1.0, -knots, -1, device=device)
 
 # %% ../../nbs/4_nn/04_network.ipynb #4472e243
 class _Linear(nn.Module):

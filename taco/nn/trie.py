@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['Packing', 'pack', 'Neighbours', 'Effects', 'Means', 'Level', 'Plan', 'plan_batch', 'last_events']
 
-# %% ../../nbs/4_nn/00_trie.ipynb #97d38609
+# %% ../../nbs/4_nn/00_trie.ipynb #60f7fe97
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -249,9 +250,12 @@ def plan_batch(
     def tensor(array: NDArray[Any]) -> Tensor:
         return torch.from_numpy(array).to(device)
 
+    def by_level(array: NDArray[Any], lengths: list[int]) -> Sequence[Tensor]:
+        return tensor(array).split_with_sizes(lengths) if len(lengths) > 1 else [tensor(array)]
+
     row_counts, entry_counts = counts.tolist()
-    by_row = [tensor(column).split_with_sizes(row_counts) for column in per_row]
-    by_entry = [tensor(column).split_with_sizes(entry_counts) for column in (*entries, weights)]
+    by_row = [by_level(column, row_counts) for column in per_row]
+    by_entry = [by_level(column, entry_counts) for column in (*entries, weights)]
     return Plan(
         features=tensor(effects.features[: len(used)][used]),
         inputs=Means(
@@ -271,7 +275,11 @@ def plan_batch(
     )
 
 
+@njit(cache=True, nogil=True)
 def last_events(sizes: NDArray[np.int64]) -> NDArray[np.int64]:
     """For each case of a packed batch, the row of its last event."""
-    lanes = np.arange(sizes[0])
-    return np.asarray((np.cumsum(sizes) - sizes)[np.searchsorted(-sizes, -lanes) - 1] + lanes, dtype=np.int64)
+    last, start = np.empty(sizes[0], np.int64), 0
+    for size in sizes:
+        last[:size] = np.arange(start, start + size)
+        start += size
+    return last

@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['TIME_COLUMNS', 'Clock', 'Progress', 'Model']
 
-# %% ../../nbs/5_predict/05_model.ipynb #10382ae1
+# %% ../../nbs/5_predict/05_model.ipynb #2a34f8b1
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -79,12 +80,12 @@ class Model:
         if self.temperature <= 0 or self.longest not in range(1, MAX_CASE_LENGTH + 1):
             raise ValueError("the calibration makes no sense")
 
-    @property
+    @cached_property
     def classes(self) -> tuple[str, ...]:
         """The activities, and then `END`."""
         return (*self.encoder.activities, END)
 
-    @property
+    @cached_property
     def device(self) -> torch.device:
         """Where the networks are."""
         return self.networks[0].table.device
@@ -156,9 +157,10 @@ class Model:
     ) -> tuple[NDArray[np.int64], NDArray[np.float32], NDArray[np.timedelta64]]:
         """For each event: the likeliest class, its chance, and the `TIME_COLUMNS`."""
         chances = self.probabilities(output)
-        remaining = self.remaining_clock.read(output.remaining_time)
-        seconds = np.stack([np.minimum(self.next_clock.read(output.next_time), remaining), remaining], 1)
-        times = (seconds.reshape(6, -1).T * 1e3).round().astype("timedelta64[ms]").astype("timedelta64[us]")
+        seconds = np.empty((3, 2, len(chances)))
+        seconds[:, 1] = self.remaining_clock.read(output.remaining_time)
+        np.minimum(self.next_clock.read(output.next_time), seconds[:, 1], out=seconds[:, 0])
+        times = (np.rint(seconds.reshape(6, -1).T * 1e3).astype(np.int64) * 1000).view("timedelta64[us]")
         return chances.argmax(1), chances.max(1), times if self.timed else np.full_like(times, "NaT")
 
     def to_archive(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:

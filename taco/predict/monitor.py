@@ -126,6 +126,7 @@ class Monitor:
         self._cases: OrderedDict[str, _Case] = OrderedDict()  # the longest silent first
         self._free: list[int] = []
         self._board = Board(encoder.keys) if encoder.keys else None
+        self._chunk = min(fitted.batch_events, 2048)
         self._codes = {activity: code for code, activity in enumerate(encoder.activities)}
         self._read = EventReader(
             model.reading_, fitted.timed or any(rule.time for rule in self._tracker.constraints)
@@ -142,7 +143,7 @@ class Monitor:
         """Take many events, in order. The results are those of `update`, and come far sooner."""
         events = events.events if isinstance(events, EventLog) else events
         stream, updates = iter(events.to_dict("records") if isinstance(events, pd.DataFrame) else events), []
-        while chunk := list(islice(stream, min(self._fitted.batch_events, 2048))):
+        while chunk := list(islice(stream, self._chunk)):
             with _uninterrupted():
                 updates += self._take(chunk)
         return updates
@@ -299,7 +300,8 @@ class Monitor:
             self._board.exchange(notes, np.arange(len(slots)), context)
 
         order = np.argsort(slots, kind="stable")
-        bounds = np.flatnonzero(np.diff(slots[order], prepend=-1, append=-1))
+        padded = np.concatenate([[-1], slots[order], [-1]])
+        bounds = (padded[1:] != padded[:-1]).nonzero()[0]
         packing = pack(bounds[:-1], bounds[1:])
         packing, rows = packing._replace(events=order[packing.events]), slots[order[bounds[packing.cases]]]
         states = [
