@@ -5,11 +5,11 @@
 # %% auto #0
 __all__ = ['Event', 'CaseState', 'Tracker', 'Automata', 'automata']
 
-# %% ../../nbs/2_declare/07_running.ipynb #9de15dfc
+# %% ../../nbs/2_declare/07_running.ipynb #9cc5c222
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,7 +34,7 @@ from .files import Constraints, as_constraints
 from .ltl import VERDICTS
 from .ltl import Verdict as Verdict
 from .templates import Scope
-from ..logs.log import ACTIVITY, TIMESTAMP
+from ..logs.log import ACTIVITY, TIMESTAMP, microseconds_of
 from ..logs.read import LogLike, read_log
 
 Event = Mapping[str, Any]
@@ -172,9 +172,6 @@ class _Matcher:
         return _Memory(bool(failed), *(tuple(note(*each) for each in notes) for notes in (waiting, seen)))
 
 # %% ../../nbs/2_declare/07_running.ipynb #27379f22
-_EPOCH, _MICROSECOND = datetime(1970, 1, 1, tzinfo=UTC), timedelta(microseconds=1)
-
-
 class CaseState(NamedTuple):
     """What a `Tracker` knows of a case: when it began, how long it has run (in microseconds), and its parts."""
 
@@ -214,7 +211,7 @@ class Tracker:
             moment = event.get(TIMESTAMP)
             if not isinstance(moment, datetime) or moment.tzinfo is None:
                 raise InputError(f"Time bounds need a {TIMESTAMP} with a time zone, not {moment!r}.")
-            now = (moment - _EPOCH) // _MICROSECOND
+            now = microseconds_of(moment)
             began = now if began is None else began
             if now - began < elapsed:
                 raise InputError("The event is earlier than the last of its case. Send them in time order.")

@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['seconds_left', 'chance_late']
 
-# %% ../../nbs/5_predict/10_deadlines.ipynb #cbcb90a5
+# %% ../../nbs/5_predict/10_deadlines.ipynb #6b83e888
 from collections.abc import Mapping
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, timedelta
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..base.errors import InputError
-from ..logs.log import EventLog
+from ..logs.log import EventLog, microseconds_of
 from ..nn.durations import cumulative_of
 from .intake import moment_of
 from .model import Model
@@ -33,7 +33,7 @@ def seconds_left(
                 isinstance(value, str) and value[:4].isdigit() and "-" in value
             ):
                 moment = moment_of(value.isoformat() if type(value) is date else value, reading)
-                return (moment - datetime(1970, 1, 1, tzinfo=UTC)) // timedelta(microseconds=1), False
+                return microseconds_of(moment), False
             if isinstance(value, timedelta | np.timedelta64) or (
                 isinstance(value, str) and any(map(str.isalpha, value))
             ):

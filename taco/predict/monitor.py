@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MAX_CASES', 'MAX_BYTES', 'MAX_STEPS', 'Update', 'Monitor']
 
-# %% ../../nbs/5_predict/12_monitor.ipynb #3dd21e45
+# %% ../../nbs/5_predict/12_monitor.ipynb #012bf96b
 import copy
 import os
 import signal
@@ -13,7 +13,7 @@ import threading
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -27,7 +27,7 @@ from ..base.archive import write_archive
 from ..base.errors import InputError, check_whole
 from ..declare.files import Constraints
 from ..declare.running import CaseState, Tracker, Verdict
-from ..logs.log import ACTIVITY, CASE, TIMESTAMP, EventLog
+from ..logs.log import ACTIVITY, CASE, TIMESTAMP, EventLog, microseconds_of
 from ..nn.network import State
 from ..nn.trie import pack
 from ..petri.replay import Step
@@ -58,7 +58,7 @@ class Update(NamedTuple):
     error: str | None = None
 
 # %% ../../nbs/5_predict/12_monitor.ipynb #b2ee2f67
-_EPOCH, _MICROSECOND = datetime(1970, 1, 1, tzinfo=UTC), timedelta(microseconds=1)
+_MICROSECOND = timedelta(microseconds=1)
 
 
 @contextmanager
@@ -267,7 +267,7 @@ class Monitor:
         """Work out all that can fail, and change nothing."""
         event, encoder = self._read(given), self._fitted.encoder
         case, activity, moment = event[CASE], event[ACTIVITY], event[TIMESTAMP]
-        time, offset = (moment - _EPOCH) // _MICROSECOND, moment.utcoffset() // _MICROSECOND
+        time, offset = microseconds_of(moment), moment.utcoffset() // _MICROSECOND
         before = self._cases.get(case) or _Case(-1, time, self._nodes.replayer.start, self._tracker.start())
         if time < before.time:
             late = (before.time - time) * _MICROSECOND
