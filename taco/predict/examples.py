@@ -178,7 +178,7 @@ class Encoder:
         if self.graph:
             start = inputs.nodes.start if kinds is None else kinds
             plan = plan_batch(
-                inputs.effects[rows], packing.sizes, inputs.nodes.effects, self.neighbours, start, device
+                inputs.effects[rows], packing.sizes, inputs.nodes.effects, self.neighbours, start
             )
         categories, numbers, flags = (part[rows] for part in inputs.encoded)
         context_numbers = inputs.context.numbers[rows]
