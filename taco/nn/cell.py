@@ -20,83 +20,81 @@ from .trie import Means, Plan
 # %% ../../nbs/4_nn/02_cell.ipynb #8c14a2d6
 def graph_steps(inputs: Tensor, weight: Tensor, state: Tensor, plan: Plan) -> tuple[Tensor, Tensor]:
     """The summaries (nodes, units) and all rows (rows, units) of `plan`, from the terms in x and the roots' `state`."""
-    rows, first, (bounds, sources) = [state], 0, plan.neighbours
+    rows, (bounds, sources) = [state], plan.neighbours
     for start, stop in pairwise(plan.levels):
-        around = Means(
-            bounds[start : stop + 1] - bounds[start], sources[bounds[start] : bounds[stop]] - first
-        )
+        around = Means(bounds[start : stop + 1] - bounds[start], sources[bounds[start] : bounds[stop]])
         x_z, x_r, x_h = inputs[plan.row_inputs[start:stop]].chunk(3, 1)
         h_z, h_r, h_h = (around.of(rows[-1]) @ weight).chunk(3, 1)
         candidate = torch.tanh(x_h + torch.sigmoid(x_r + h_r) * h_h)
         rows.append(candidate.lerp(rows[-1][around.sources[around.bounds[:-1]]], torch.sigmoid(x_z + h_z)))
-        first = start
     every = torch.cat(rows)
     return every[plan.node_rows].amax(1), every.detach()
 
-# %% ../../nbs/4_nn/02_cell.ipynb #d2c1c315
-@njit(**KERNEL)
-def _gather(rows: Any, bounds: Any, sources: Any, mixed: Any, start: int) -> None:
-    for at in range(len(mixed)):
-        first, stop = bounds[start + at], bounds[start + at + 1]
-        share, source = ONE / np.float32(stop - first), sources[first]
-        for unit in range(rows.shape[1]):
-            mixed[at, unit] = share * rows[source, unit]
-        for entry in range(first + 1, stop):
-            source = sources[entry]
-            for unit in range(rows.shape[1]):
-                mixed[at, unit] += share * rows[source, unit]
+# %% ../../nbs/4_nn/02_cell.ipynb #c4c5e606
+@njit(forceinline=True, **KERNEL)
+def _gates(gates: Any, products: Any, inputs: Any, sources: Any, first: int, stop: int, given: int) -> None:
+    """Fill `gates` with z, r, the recalled state and the candidate, for the neighbours `sources[first:stop]`."""
+    units, share, source = len(gates) // 4, ONE / np.float32(stop - first), sources[first]
+    for unit in range(3 * units):
+        gates[unit] = share * products[source, unit]
+    for entry in range(first + 1, stop):
+        source = sources[entry]
+        for unit in range(3 * units):
+            gates[unit] += share * products[source, unit]
+    for unit in range(2 * units):
+        gates[unit] = sigmoid(gates[unit] + inputs[given, unit])
+    for unit in range(units):
+        gates[3 * units + unit] = tanh(
+            inputs[given, 2 * units + unit] + gates[units + unit] * gates[2 * units + unit]
+        )
 
 
 @njit(**KERNEL)
-def _scatter(d_rows: Any, bounds: Any, sources: Any, d_mixed: Any, start: int) -> None:
-    for at in range(len(d_mixed)):
-        first, stop = bounds[start + at], bounds[start + at + 1]
-        share = ONE / np.float32(stop - first)
-        for entry in range(first, stop):
-            source = sources[entry]
-            for unit in range(d_rows.shape[1]):
-                d_rows[source, unit] += share * d_mixed[at, unit]
-
-
-@njit(**KERNEL)
-def _gates(rows: Any, gates: Any, inputs: Any, row_inputs: Any, own: Any, start: int) -> None:
-    units = rows.shape[1]
-    for at in range(len(gates)):
-        row = start + at
-        given, before = row_inputs[row], own[row]
-        for unit in range(2 * units):
-            gates[at, unit] = sigmoid(gates[at, unit] + inputs[given, unit])
+def _level(rows: Any, products: Any, inputs: Any, wiring: Any, before: int, start: int, stop: int) -> None:
+    """Fill the rows from `start` to `stop`. `products` is of the level that begins at the row `before`."""
+    (row_inputs, bounds, sources), units = wiring, rows.shape[1]
+    gates = np.empty(4 * units, np.float32)
+    for row in range(start, stop):
+        _gates(gates, products, inputs, sources, bounds[row], bounds[row + 1], row_inputs[row])
+        own = before + sources[bounds[row]]
         for unit in range(units):
-            candidate = tanh(
-                inputs[given, 2 * units + unit] + gates[at, units + unit] * gates[at, 2 * units + unit]
+            rows[row, unit] = gates[3 * units + unit] + gates[unit] * (
+                rows[own, unit] - gates[3 * units + unit]
             )
-            rows[row, unit] = candidate + gates[at, unit] * (rows[before, unit] - candidate)
 
 
 @njit(**KERNEL)
-def _gates_back(values: Any, gradients: Any, gates: Any, row_inputs: Any, own: Any, start: int) -> None:
-    (rows, inputs), (d_rows, d_inputs), units = values, gradients, gates.shape[1] // 3
-    d_sums = np.empty(units, np.float32)
-    for at in range(len(gates)):
-        row = start + at
-        given, before = row_inputs[row], own[row]
+def _level_back(
+    values: Any, gradients: Any, products: Any, wiring: Any, before: int, start: int, stop: int
+) -> None:
+    """Pass on the gradients of a level's rows, and put those of its `products` in their place."""
+    (rows, inputs), (d_rows, d_inputs), (row_inputs, bounds, sources) = values, gradients, wiring
+    units, d_products = rows.shape[1], np.zeros_like(products)
+    gates, d_sums = np.empty(4 * units, np.float32), np.empty(3 * units, np.float32)
+    for row in range(start, stop):
+        first, last, given = bounds[row], bounds[row + 1], row_inputs[row]
+        _gates(gates, products, inputs, sources, first, last, given)
+        own, share = before + sources[first], ONE / np.float32(last - first)
         for unit in range(units):
-            d_sums[unit] = tanh(
-                inputs[given, 2 * units + unit] + gates[at, units + unit] * gates[at, 2 * units + unit]
-            )
+            d_rows[own, unit] += d_rows[row, unit] * gates[unit]
         for unit in range(units):
-            d_rows[before, unit] += d_rows[row, unit] * gates[at, unit]
+            candidate, d_kept = gates[3 * units + unit], d_rows[row, unit] * (ONE - gates[unit])
+            d_sums[unit] = d_kept * gates[unit] * (rows[own, unit] - candidate)
+            gates[3 * units + unit] = d_kept * (ONE - candidate * candidate)
         for unit in range(units):
-            candidate, d_kept = d_sums[unit], d_rows[row, unit] * (ONE - gates[at, unit])
-            gates[at, unit] *= d_kept * (rows[before, unit] - candidate)
-            d_sums[unit] = d_kept * (ONE - candidate * candidate)
-        for unit in range(units):
-            reset = gates[at, units + unit]
-            gates[at, units + unit] = d_sums[unit] * reset * (ONE - reset) * gates[at, 2 * units + unit]
-            gates[at, 2 * units + unit] = d_sums[unit] * reset
-            d_inputs[given, 2 * units + unit] += d_sums[unit]
+            reset, d_candidate = gates[units + unit], gates[3 * units + unit]
+            d_sums[units + unit] = d_candidate * reset * (ONE - reset) * gates[2 * units + unit]
+            d_sums[2 * units + unit] = d_candidate * reset
+            d_inputs[given, 2 * units + unit] += d_candidate
         for unit in range(2 * units):
-            d_inputs[given, unit] += gates[at, unit]
+            d_inputs[given, unit] += d_sums[unit]
+        for entry in range(first, last):
+            source = sources[entry]
+            for unit in range(3 * units):
+                d_products[source, unit] += share * d_sums[unit]
+    for source in range(len(products)):
+        for unit in range(3 * units):
+            products[source, unit] = d_products[source, unit]
 
 
 @njit(**KERNEL)
@@ -118,37 +116,38 @@ class _Compiled(torch.autograd.Function):
     def forward(
         ctx: Any, inputs: Tensor, weight: Tensor, state: Tensor, plan: Plan, learn: bool
     ) -> tuple[Tensor, Tensor]:
-        units, roots, (bounds, sources) = len(weight), plan.levels[0], plan.neighbours
-        size = (
-            plan.levels[-1] - roots if learn else max(stop - start for start, stop in pairwise(plan.levels))
-        )
-        (rows, every), mixed, gates = room(plan.levels[-1], units), room(size, units), room(size, 3 * units)
-        rows[:roots], own, given = state.numpy(), sources[bounds[:-1]], inputs.numpy()
-        for start, stop in pairwise(plan.levels):
-            level = slice(start - roots, stop - roots) if learn else slice(stop - start)
-            _gather(rows, bounds, sources, mixed[0][level], start)
-            torch.mm(mixed[1][level], weight, out=gates[1][level])
-            _gates(rows, gates[0][level], given, plan.row_inputs, own, start)
+        units, levels, (bounds, sources) = len(weight), plan.levels, plan.neighbours
+        read = (np.maximum.reduceat(sources, bounds[levels[:-1]]) + 1).tolist()
+        (rows, every), products = room(levels[-1], units), room(sum(read) if learn else max(read), 3 * units)
+        rows[: levels[0]], wiring, given = state.numpy(), (plan.row_inputs, bounds, sources), inputs.numpy()
+        steps, first = [], 0
+        for count, before, (start, stop) in zip(read, [0, *levels], pairwise(levels), strict=False):
+            parents, span = every[before : before + count], slice(first, first + count)
+            torch.mm(parents, weight, out=products[1][span])
+            _level(rows, products[0][span], given, wiring, before, start, stop)
+            steps.append((span, before, start, stop))
+            first += count * learn
         best, winners = _maximum(rows, plan.node_rows)
         ctx.save_for_backward(weight)
-        ctx.kept = plan, own, (rows, given), mixed[1], gates, winners
+        ctx.kept = steps, wiring, (rows, given), products, winners
         ctx.mark_non_differentiable(every)
         ctx.set_materialize_grads(False)
         return torch.from_numpy(best), every
 
     @staticmethod
     def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, Tensor, None, None, None]:
-        (weight,), (plan, own, values, mixed, gates, winners) = ctx.saved_tensors, ctx.kept
+        (weight,), (steps, wiring, values, products, winners) = ctx.saved_tensors, ctx.kept
         del ctx.kept
         d_rows, d_inputs = (np.zeros(part.shape, np.float32) for part in values)
-        torch.from_numpy(d_rows).scatter_add_(0, torch.from_numpy(winners).long(), gradients[0])
-        roots, transposed = plan.levels[0], weight.T
-        for stop, start in pairwise(plan.levels[::-1]):
-            level = slice(start - roots, stop - roots)
-            _gates_back(values, (d_rows, d_inputs), gates[0][level], plan.row_inputs, own, start)
-            if start > roots:
-                _scatter(d_rows, *plan.neighbours, (gates[1][level] @ transposed).numpy(), start)
-        return torch.from_numpy(d_inputs), mixed.T @ gates[1], None, None, None
+        d_every, transposed, parents = torch.from_numpy(d_rows), weight.T, room(len(products[0]), len(weight))
+        d_every.scatter_add_(0, torch.from_numpy(winners).long(), gradients[0])
+        for span, before, start, stop in reversed(steps):
+            _level_back(values, (d_rows, d_inputs), products[0][span], wiring, before, start, stop)
+            read = slice(before, before + span.stop - span.start)
+            parents[0][span] = values[0][read]
+            if before:
+                d_every[read].addmm_(products[1][span], transposed)
+        return torch.from_numpy(d_inputs), parents[1].T @ products[1], None, None, None
 
 # %% ../../nbs/4_nn/02_cell.ipynb #a489ffed
 def uniform(generator: torch.Generator, fan: int, *shape: int) -> nn.Parameter:

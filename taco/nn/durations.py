@@ -78,10 +78,13 @@ def cumulative_of(hazards: Tensor) -> NDArray[np.float32]:
 
 # %% ../../nbs/4_nn/04_durations.ipynb #f6dfdc31
 def hazard_loss(hazards: Tensor, reached: Tensor, ended: Tensor) -> Tensor:
-    """Summed negative log likelihood of waits that got to the bins `reached`, and stopped there where `ended`."""
-    steps = torch.arange(hazards.shape[1], device=hazards.device)
+    """Summed negative log likelihood of waits that got to the bins `reached`, and stopped there where `ended`.
+
+    `hazards` is (waits, bins), or several such forecasts stacked.
+    """
+    steps = torch.arange(hazards.shape[-1], device=hazards.device)
     stopped = (steps == reached[:, None]) & ended[:, None]
     known = (steps < reached[:, None]) | stopped
     return functional.binary_cross_entropy_with_logits(
-        hazards, stopped.float(), known.float(), reduction="sum"
+        hazards, stopped.float().expand_as(hazards), known.float(), reduction="sum"
     )

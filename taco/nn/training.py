@@ -35,18 +35,17 @@ class Targets(NamedTuple):
 
 
 Example = tuple[Batch, Targets]
-TIME_WEIGHT = 0.25
+TIME_WEIGHT = 0.15
 
 
 def loss_of(outputs: list[Output], targets: Targets) -> Tensor:
     """The loss, summed over events and averaged over the network's forecasts."""
-    losses = [
-        functional.cross_entropy(output.activity, targets.activity, ignore_index=-1, reduction="sum")
-        + TIME_WEIGHT * hazard_loss(output.next_time, targets.next_bin, targets.followed)
-        + TIME_WEIGHT * hazard_loss(output.remaining_time, targets.remaining_bin, targets.finished)
-        for output in outputs
-    ]
-    return torch.stack(losses).mean()
+    activity, next_time, remaining_time = (torch.stack(parts) for parts in zip(*outputs, strict=True))
+    classes = targets.activity.repeat(len(outputs))
+    choices = functional.cross_entropy(activity.flatten(0, 1), classes, ignore_index=-1, reduction="sum")
+    waits = hazard_loss(next_time, targets.next_bin, targets.followed)
+    waits += hazard_loss(remaining_time, targets.remaining_bin, targets.finished)
+    return (choices + TIME_WEIGHT * waits) / len(outputs)
 
 # %% ../../nbs/4_nn/06_training.ipynb #3d63cf48
 TEMPERATURES = (2 ** torch.linspace(-0.75, 1, 15)).tolist()

@@ -77,7 +77,7 @@ class Plan:
     inputs: Means  # each distinct mean of features over a neighbourhood
     levels: list[int]  # the first row of each level, and then the number of rows
     row_inputs: NDArray[np.int32]  # for each row, its mean in `inputs`
-    neighbours: Means  # for each row, the rows around it one event earlier, its own place's first
+    neighbours: Means  # for each row, those around it, its own place's first, counted within the level before
     node_rows: NDArray[np.int32]  # (nodes, places)
     event_nodes: NDArray[np.int64]  # (events,)
     last_rows: NDArray[np.int32]  # (cases, places): the rows after each case's last event
@@ -160,7 +160,7 @@ def _rows(parents: Any, taken: Any, widths: Any, kinds: Any, rows: Any, effects:
     input_mask = _mask_for(min(nodes * places, 8192))
     input_table = np.zeros((input_mask + 1, 2), np.int64)
     levels[0] = row_total = roots
-    first = inputs = input_base = 0
+    first = before = inputs = input_base = 0
     for level, width in enumerate(widths):
         mask = _mask_for(width * places)
         row_table[: mask + 1] = 0
@@ -187,11 +187,11 @@ def _rows(parents: Any, taken: Any, widths: Any, kinds: Any, rows: Any, effects:
                     input_bounds[inputs + 1] = input_bounds[inputs] + input_count
                     inputs += 1
                 for entry in range(count):
-                    sources[row_bounds[row] + entry] = rows[parent, around[start + entry]]
+                    sources[row_bounds[row] + entry] = rows[parent, around[start + entry]] - before
                 row_bounds[row + 1] = row_bounds[row] + count
                 row_total += 1
         kinds, rows = node_kinds[first : first + width], node_rows[first : first + width]
-        first, levels[level + 1] = first + width, row_total
+        first, before, levels[level + 1] = first + width, levels[level], row_total
     means = input_bounds[: inputs + 1], input_sources[: input_bounds[inputs]]
     neighbours = row_bounds[: row_total + 1], sources[: row_bounds[row_total]]
     return node_kinds, node_rows, levels, row_inputs[:row_total], neighbours, means

@@ -153,7 +153,7 @@ class Keys:
     endings: NDArray[np.float64]  # for each activity, the share of its events that ended a case
 
     def __len__(self) -> int:
-        return 3 + bool(self.resource) + len(self.columns)
+        return 3 + bool(self.resource) + len(self.columns) + bool(self.columns)
 
     def notes(
         self, events: Events, carry: Carry, codes: NDArray[np.int32], gaps: NDArray[np.float64]
@@ -162,9 +162,8 @@ class Keys:
         identities, activity = events.identities, events.identities[:, :1]
         ones = np.ones_like(activity)
         doers = np.concatenate([ones, identities[:, self.resource : self.resource + bool(self.resource)]], 1)
-        partners = np.concatenate(
-            [ones, carry.previous("activity", activity) | 1, identities[:, self.columns]], 1
-        )
+        previous, values = carry.previous("activity", activity) | 1, identities[:, self.columns]
+        partners = np.concatenate([ones, previous, values, previous * values[:, :1]], 1)
         parts = np.concatenate([doers, partners], 1)
         keys = (parts + np.arange(len(self))) * 0x2545F4914F6CDD1D
         keys[:, doers.shape[1] :] ^= activity

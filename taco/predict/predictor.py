@@ -77,8 +77,8 @@ class Predictor:
     - `net`: "split" or "inductive" to mine a net, or a `PetriNet`, or the path of a PNML or BPMN file.
     - `graph`: "recurrent" is TACO's, "stacked" is a convolution followed by a GRU, and "none" leaves the graph out.
     - `time`, `context`: whether to use timestamps, and the earlier events of other cases.
-    - `members`: how many networks to average. By default three below 10,000 training events, where one is both
-      quick and unsteady, and otherwise one. `n_jobs` is how many of them joblib trains at once.
+    - `members`: how many networks to average. By default one, or up to five where the log is small or has many
+      rare values. `n_jobs` is how many of them joblib trains at once.
     - `device`: "auto", "cpu" or "cuda". `recipe`: the sizes and training settings.
     """
 
@@ -314,7 +314,7 @@ class Predictor:
         """The members, their epochs, and whether an interrupt came. It drops a member that is not the first."""
         from joblib import Parallel, delayed
 
-        members = self.members or (3 if course.events < 10_000 else 1)
+        members = self.members or course.members
         options = [
             (course, self.graph, self.max_epochs, (seed * 1000 + member) % 2**63, device, self.progress)
             for member in range(members)
