@@ -84,7 +84,9 @@ class EventFeatures:
             vocabularies.append(values[counts >= (RARE if column and continuous else 1)])
         levels = np.linspace(0, 1, 33) if continuous else np.arange(1, BUCKETS) / BUCKETS
         knots = []
-        for values in cls(timed, continuous, [], [])._measure(events, carry, gaps_of(events, carry)):
+        for values in cls(timed, continuous, vocabularies, [])._measure(
+            events, carry, gaps_of(events, carry)
+        ):
             present = values[~np.isnan(values)]
             knots.append(np.unique(np.quantile(present if len(present) else [0.0], levels)))
         return cls(timed, continuous, vocabularies, knots)
@@ -93,6 +95,16 @@ class EventFeatures:
         columns = [*events.values.T, *(gaps.T if self.timed else ())]
         if self.continuous:
             columns += [carry.positions.astype(np.float64)]
+            varied = sorted(
+                range(1, len(self.vocabularies)), key=lambda column: -len(self.vocabularies[column])
+            )
+            for column in [0, *varied[:1]]:
+                counts, ages = carry.recurrences(
+                    f"recurring {column}", events.identities[:, column], events.times
+                )
+                columns += [counts.astype(np.float64), np.where(counts, ages / SECOND, np.nan)][
+                    : 1 + self.timed
+                ]
         measured = [_squash(column) for column in columns]
         return measured + ([events.local_times % DAY / DAY] if self.continuous and self.timed else [])
 

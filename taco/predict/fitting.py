@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['PAPER', 'GROUPS', 'THINNED', 'IMAGINED', 'UNKNOWN', 'FEW_CASES', 'BATCH_EVENTS', 'COVERAGE', 'CALIBRATION_EVENTS',
-           'Recipe', 'variant_ranks', 'grouped_batches', 'Course', 'train_member', 'assemble', 'best_temperature',
-           'calibrate']
+           'SHARES', 'Recipe', 'variant_ranks', 'grouped_batches', 'Course', 'train_member', 'assemble',
+           'best_temperature', 'calibrate']
 
 # %% ../../nbs/5_predict/07_fitting.ipynb #8ea6baeb
 from collections.abc import Iterator
@@ -46,7 +46,7 @@ class Recipe:
     weight_decay: float = 0.3
     patience: int | None = None  # in epochs
     averaged: bool = True  # average the weights and stop on loss, in place of warm restarts and accuracy
-    calibrated: bool = True  # scale the logits by the best temperature
+    calibrated: bool = True  # scale the logits, and the context's share in them, to suit the validation cases
 
     def __post_init__(self) -> None:
         sizes = (
@@ -260,6 +260,7 @@ def train_member(
 
 # %% ../../nbs/5_predict/07_fitting.ipynb #c86060d6
 COVERAGE, CALIBRATION_EVENTS = 0.8, 100_000
+SHARES = (0.25, 0.5, 0.75, 1.0)
 
 
 def assemble(course: Course, networks: list[Network]) -> Model:
@@ -270,11 +271,23 @@ def assemble(course: Course, networks: list[Network]) -> Model:
     cases = course.validation[:: 1 + lengths[course.validation].sum() // CALIBRATION_EVENTS]
     events = np.flatnonzero(np.isin(log.case_index, cases))
     positions, outputs = zip(*model.outputs(log, events, inputs=course.inputs), strict=True)
-    rows = events[np.concatenate(positions)]
+    rows, temperature = events[np.concatenate(positions)], 1.0
     logits, next_time, remaining = (torch.cat(parts).cpu() for parts in zip(*outputs, strict=True))
+    classes = outcomes.activity[rows]
+    if course.recipe.calibrated and course.encoder.keys:
+        alone = torch.cat(
+            [output.activity for _, output in model.outputs(log, events, True, course.inputs)]
+        ).cpu()
+        _, temperature, share = min(
+            (*best_temperature(alone.lerp(logits, share), classes), share) for share in SHARES
+        )
+        for network in networks:
+            network.heed_context(share)
+    elif course.recipe.calibrated:
+        _, temperature = best_temperature(logits, classes)
     return replace(
         model,
-        temperature=best_temperature(logits, outcomes.activity[rows]) if course.recipe.calibrated else 1.0,
+        temperature=temperature,
         next_clock=calibrate(clocks[0], next_time, outcomes.next_time[rows], outcomes.followed[rows]),
         remaining_clock=calibrate(
             clocks[1], remaining, outcomes.remaining_time[rows], outcomes.finished[rows]
@@ -282,14 +295,13 @@ def assemble(course: Course, networks: list[Network]) -> Model:
     )
 
 
-def best_temperature(logits: torch.Tensor, classes: NDArray[np.int64]) -> float:
-    """The divisor of `logits` with the least Brier score. Class -1 is left out."""
+def best_temperature(logits: torch.Tensor, classes: NDArray[np.int64]) -> tuple[float, float]:
+    """The least Brier score, up to a constant, and the divisor of `logits` that gives it. Class -1 is left out."""
     known = torch.from_numpy(classes >= 0)
     logits, right = logits[known], torch.from_numpy(classes)[known, None]
     chances = (torch.softmax(logits / temperature, 1) for temperature in TEMPERATURES)
-    return float(
-        TEMPERATURES[np.argmin([(p.square().sum() - 2 * p.gather(1, right).sum()).item() for p in chances])]
-    )
+    scores = [(p.square().sum() - 2 * p.gather(1, right).sum()).item() for p in chances]
+    return min(zip(scores, TEMPERATURES, strict=True))
 
 
 def calibrate(
