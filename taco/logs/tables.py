@@ -101,9 +101,7 @@ _UNICODE = [
 ]
 
 
-_WEIGHTS = {"cp1252": 1.1, "cp1257": 0.8, "cp874": 0.8, "tis-620": 0.8}
-_WEIGHTS |= {"gb18030": 0.5, "cp949": 0.5, "big5": 0.4, "big5hkscs": 0.4}
-_CLEAR_LEAD = 1.25
+_CLEAR_LEAD = 1.5
 
 
 def _guess_encoding(data: bytes, name: str, likely: str | None) -> str | None:
@@ -119,17 +117,18 @@ def _guess_encoding(data: bytes, name: str, likely: str | None) -> str | None:
         include_encodings=candidates,
         prefer_superset=False,
     )
-    named = [(codecs.lookup(each["encoding"]).name, each["confidence"]) for each in found if each["encoding"]]
-    scores = {page: score * _WEIGHTS.get(page, 1) for page, score in named}
-    best = max(scores, key=scores.__getitem__, default=None)
+    scores = [
+        (codecs.lookup(each["encoding"]).name, each["confidence"]) for each in found if each["encoding"]
+    ]
+    best, top = scores[0] if scores else (None, 0)
     if best is None or best in (likely, *_UNICODE):
         return best
-    if (text := data.decode(best, "replace")) == data.decode("cp1252", "replace"):
-        return "cp1252"
-    for rival, score in scores.items():
-        if score * _CLEAR_LEAD > scores[best] and data.decode(rival, "replace") != text:
+    text = data.decode(best, "replace")
+    for rival, score in scores:
+        if score * _CLEAR_LEAD > top and data.decode(rival, "replace") != text:
             raise InputError(
-                f"{name} could be {best} or {rival} text. Pass encoding, or save the file as UTF-8."
+                f"{name} is not Unicode, and could be {best} or {rival} text. Pass encoding, which is cp1252 for "
+                "Excel in Western Europe and the Americas, or save the file as UTF-8."
             )
     return best
 
