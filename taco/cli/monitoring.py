@@ -5,20 +5,20 @@
 # %% auto #0
 __all__ = ['MAX_LINE_BYTES', 'MONITORING', 'waiting_lines', 'parse_line', 'answer_lines', 'monitor']
 
-# %% ../../nbs/7_present/15_monitoring.ipynb #2e63ad15
+# %% ../../nbs/7_present/15_monitoring.ipynb #e2650477
 import json
 import math
 import signal
 import sys
-import threading
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
 import taco
 from ..base.errors import InputError
+from ..base.signals import handled
 from .commands import Arguments, Command, Parser
 from .console import remark
 from .options import add_rules_encoding, at_least, check_outputs, given, only_with, open_rules
@@ -130,23 +130,15 @@ def answer_lines(
     settle()
     return [{"line": number, **answers[number]} for number in sorted(answers)]
 
-# %% ../../nbs/7_present/15_monitoring.ipynb #212445e9
-@contextmanager
-def _signals(handler: Any) -> Iterator[None]:
-    numbers = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
-    before = {number: signal.signal(number, handler) for number in numbers}
-    try:
-        yield
-    finally:
-        for number, old in before.items():
-            signal.signal(number, old)
+# %% ../../nbs/7_present/15_monitoring.ipynb #03a2b532
+_STOPS = signal.SIGINT, signal.SIGTERM
 
 
 def _serve(monitor: Any, stream: Any, snapshot: str | None) -> None:
     count, stops = 0, []
-    with _signals(signal.default_int_handler):
+    with handled(signal.default_int_handler, *_STOPS):
         for lines in waiting_lines(stream):
-            with _signals(lambda *_: stops.append(True)):
+            with handled(lambda *_: stops.append(True), *_STOPS):
                 answers = answer_lines(monitor, lines, count + 1, snapshot)
             sys.stdout.write("".join(json.dumps(answer, allow_nan=False) + "\n" for answer in answers))
             sys.stdout.flush()

@@ -5,14 +5,11 @@
 # %% auto #0
 __all__ = ['MAX_CASES', 'MAX_BYTES', 'MAX_STEPS', 'Update', 'Monitor']
 
-# %% ../../nbs/5_predict/12_monitor.ipynb #012bf96b
+# %% ../../nbs/5_predict/12_monitor.ipynb #a7ffaa65
 import copy
 import os
-import signal
-import threading
 from collections import OrderedDict
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from datetime import timedelta
 from itertools import islice
 from pathlib import Path
@@ -25,6 +22,7 @@ from numpy.typing import NDArray
 
 from ..base.archive import write_archive
 from ..base.errors import InputError, check_whole
+from ..base.signals import uninterrupted
 from ..declare.files import Constraints
 from ..declare.running import CaseState, Tracker, Verdict
 from ..logs.log import ACTIVITY, CASE, TIMESTAMP, EventLog, microseconds_of
@@ -57,26 +55,10 @@ class Update(NamedTuple):
     evicted: str | None = None  # the case that was forgotten to make room for this one
     error: str | None = None
 
-# %% ../../nbs/5_predict/12_monitor.ipynb #b2ee2f67
+# %% ../../nbs/5_predict/12_monitor.ipynb #a506280d
 _MICROSECOND = timedelta(microseconds=1)
 
 
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """Hold back Ctrl-C until the block is done, so that no event is taken by halves."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    held = []
-    handler = signal.signal(signal.SIGINT, lambda *_: held.append(True))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, handler)
-        if held:
-            signal.raise_signal(signal.SIGINT)
-
-# %% ../../nbs/5_predict/12_monitor.ipynb #a506280d
 class _Case(NamedTuple):
     slot: int
     time: int
@@ -144,7 +126,7 @@ class Monitor:
         events = events.events if isinstance(events, EventLog) else events
         stream, updates = iter(events.to_dict("records") if isinstance(events, pd.DataFrame) else events), []
         while chunk := list(islice(stream, self._chunk)):
-            with _uninterrupted():
+            with uninterrupted():  # so that no event is taken by halves
                 updates += self._take(chunk)
         return updates
 
