@@ -104,7 +104,7 @@ def thermometer(numbers: Tensor, knots: int) -> Tensor:
 
 @cache
 def _ramps(knots: int, device: torch.device) -> Tensor:
-    return torch.arange(1.0, -knots, -1, device=device)
+    return torch.arange(1.0, -knots, -1, dtype=torch.float32, device=device)
 
 # %% ../../nbs/4_nn/05_network.ipynb #4472e243
 class _Linear(nn.Module):
@@ -179,6 +179,7 @@ class Network(nn.Module):
             self.shift = _Linear(CONTEXT_UNITS, dimensions.classes + bins, generator)
             self.trust.bias.data.fill_(0.1 / TRUST)
             self.shift.weight.data.zero_()
+        self.float()  # whatever torch's default is
 
     def centre(self, batch: Batch) -> None:
         """Take the means of the inputs in `batch` as their usual values. Call it before training."""
@@ -305,7 +306,6 @@ class Network(nn.Module):
         rate = self.architecture.dropout * share
         if not (self.training and rate):
             return values
-        kept = (
-            torch.empty(sum(values.shape) - 1).bernoulli_(1 - rate, generator=self.generator).div_(1 - rate)
-        )
+        kept = torch.empty(sum(values.shape) - 1, dtype=values.dtype)
+        kept.bernoulli_(1 - rate, generator=self.generator).div_(1 - rate)
         return values * kept.to(values.device).unfold(0, values.shape[1], 1)

@@ -6,11 +6,11 @@
 __all__ = ['Example', 'TIME_WEIGHT', 'TEMPERATURES', 'RESTART_EPOCHS', 'AVERAGING', 'LEAST_GAIN', 'Targets', 'loss_of',
            'tempered_losses', 'score', 'Schedule', 'History', 'train']
 
-# %% ../../nbs/4_nn/06_training.ipynb #f2e135fa
+# %% ../../nbs/4_nn/06_training.ipynb #305218cc
 import copy
 import math
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from torch.nn import functional
 from tqdm import tqdm
 
 from ..base.errors import InputError
+from ..base.signals import uninterrupted
 from .durations import hazard_loss
 from .network import Batch, Network, Output
 
@@ -102,6 +103,17 @@ class History:
 RESTART_EPOCHS, AVERAGING, LEAST_GAIN = 10, 6, 0.001
 
 
+def _whole_steps(examples: Iterable[Example]) -> Iterator[Example]:
+    """`examples`, with Ctrl-C held until each is made and used. In compiled code it would become a SystemError."""
+    remaining = iter(examples)
+    while True:
+        with uninterrupted():
+            if (example := next(remaining, None)) is None:
+                return
+            yield example
+
+
+@torch.enable_grad()
 def train(
     network: Network,
     epoch: Callable[[], Iterable[Example]],
@@ -135,7 +147,7 @@ def train(
             bar.set_description(f"Epoch {number}", refresh=False)
             bar.reset()
             network.train()
-            for batch, targets in epoch():
+            for batch, targets in _whole_steps(epoch()):
                 # Divided by the mean number of events, so that an event counts the same in a large batch and a small.
                 loss = loss_of(network(batch)[0], targets) / events
                 optimizer.zero_grad()
@@ -146,7 +158,7 @@ def train(
                     mean.lerp_(weight, min(1, AVERAGING / step))
                 bar.update()
 
-            losses, accuracies = score(judged, validation())
+            losses, accuracies = score(judged, _whole_steps(validation()))
             merit = (sum(accuracies) - sum(losses)) / len(losses) if schedule.averaged else accuracies[-1]
             if improved := merit > best:
                 gained = number if merit > best + LEAST_GAIN * schedule.averaged else gained

@@ -7,7 +7,7 @@ __all__ = ['PAPER', 'GROUPS', 'THINNED', 'IMAGINED', 'UNKNOWN', 'FEW_CASES', 'BA
            'SHARES', 'Recipe', 'variant_ranks', 'grouped_batches', 'Course', 'train_member', 'assemble',
            'best_temperature', 'calibrate']
 
-# %% ../../nbs/5_predict/07_fitting.ipynb #8ea6baeb
+# %% ../../nbs/5_predict/07_fitting.ipynb #3e476801
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -19,6 +19,7 @@ import torch
 from numpy.typing import NDArray
 
 from ..base.errors import InputError
+from ..base.signals import uninterrupted
 from ..logs.log import EventLog
 from ..nn.durations import Bins, cumulative_of
 from ..nn.network import Architecture, Dimensions, Graph, Network
@@ -245,11 +246,9 @@ def train_member(
     course: Course, graph: Graph, max_epochs: int, seed: int, device: torch.device, progress: bool
 ) -> tuple[Network, History]:
     """Train one network on `course`."""
-    network, random, recipe = (
-        course.network(graph, seed).to(device),
-        np.random.default_rng(seed),
-        course.recipe,
-    )
+    random, recipe = np.random.default_rng(seed), course.recipe
+    with uninterrupted():
+        network = course.network(graph, seed).to(device)
     patience = recipe.patience or (4 if course.events < 25_000 else 7)
     schedule = Schedule(max_epochs, patience, recipe.learning_rate, recipe.weight_decay, recipe.averaged)
     events = course.events / course.steps

@@ -185,6 +185,8 @@ class Monitor:
         markings = [self._nodes.replayer.restore(marking) for marking in meta["markings"]]
         for slot, (name, time, marking, rules) in enumerate(meta["cases"]):
             self._cases[name] = _Case(slot, time, markings[marking], self._tracker.restore(rules))
+        if len(self) != len(meta["cases"]):
+            raise ValueError("a case is listed twice")
         for name in (name for name in arrays if name.startswith("carried/")):
             self._carried[name[8:]] = np.zeros((self.max_cases, arrays[name].shape[1]), np.int64)
         for name, table in self._tables().items():
