@@ -29,6 +29,7 @@ from taco.evaluation.splits import PAPER_FOLDS, Split
 from taco.logs.datasets import PUBLIC_LOGS, load_dataset
 from taco.logs.log import EventLog
 from taco.logs.synthetic import synthetic_log
+from taco.predict.fitting import PAPER
 from taco.predict.predictor import Predictor, choose_device
 
 RESULTS = Path(__file__).resolve().parent.parent / "nbs" / "benchmarks" / "results" / "prediction.csv"
@@ -49,6 +50,7 @@ APPROACHES: dict[str, Callable[[list[str]], Forecaster]] = {
     "paper-stacked": partial(Predictor.paper, graph="stacked"),
     "paper-no-attributes": lambda _: Predictor.paper([]),
     "paper-no-time": partial(Predictor.paper, time=False),
+    "paper-no-graph-small-batches": partial(Predictor.paper, graph="none", recipe=replace(PAPER, batch_size=8)),
     "lstm": lambda _: Predictor.paper([], graph="none"),
     "ngram": lambda _: NGram(),
     "lightgbm": LightGBM,
