@@ -934,6 +934,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
             'taco.nn.training': { 'taco.nn.training.History': ('4_nn/training.html#history', 'taco/nn/training.py'),
                                   'taco.nn.training.Schedule': ('4_nn/training.html#schedule', 'taco/nn/training.py'),
                                   'taco.nn.training.Targets': ('4_nn/training.html#targets', 'taco/nn/training.py'),
+                                  'taco.nn.training._whole_steps': ('4_nn/training.html#_whole_steps', 'taco/nn/training.py'),
                                   'taco.nn.training.loss_of': ('4_nn/training.html#loss_of', 'taco/nn/training.py'),
                                   'taco.nn.training.score': ('4_nn/training.html#score', 'taco/nn/training.py'),
                                   'taco.nn.training.tempered_losses': ('4_nn/training.html#tempered_losses', 'taco/nn/training.py'),

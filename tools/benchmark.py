@@ -50,7 +50,9 @@ APPROACHES: dict[str, Callable[[list[str]], Forecaster]] = {
     "paper-stacked": partial(Predictor.paper, graph="stacked"),
     "paper-no-attributes": lambda _: Predictor.paper([]),
     "paper-no-time": partial(Predictor.paper, time=False),
-    "paper-no-graph-small-batches": partial(Predictor.paper, graph="none", recipe=replace(PAPER, batch_size=8)),
+    "paper-no-graph-small-batches": partial(
+        Predictor.paper, graph="none", recipe=replace(PAPER, batch_size=8)
+    ),
     "lstm": lambda _: Predictor.paper([], graph="none"),
     "ngram": lambda _: NGram(),
     "lightgbm": LightGBM,

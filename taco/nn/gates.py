@@ -19,7 +19,7 @@ KERNEL: dict[str, Any] = {"cache": True, "nogil": True, "fastmath": {"contract"}
 ONE = np.float32(1)
 _SERIES = tuple(np.float32(1 / factorial) for factorial in (120, 24, 6, 2))
 _ROUNDER = np.float32(3 * 2**22 + 127)  # adding it leaves k, with the exponent's bias, in the lowest bits
-_LIMIT, _LOG_2, _PER_LOG_2 = np.float32([30, np.log(2), 1 / np.log(2)])
+_LIMIT, _LOG_2, _PER_LOG_2 = np.float32(30), np.float32(np.log(2)), np.float32(1 / np.log(2))
 
 
 @njit(forceinline=True, **KERNEL)

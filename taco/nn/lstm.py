@@ -126,5 +126,5 @@ class _Compiled(torch.autograd.Function):
 # %% ../../nbs/4_nn/03_lstm.ipynb #ae830d40
 def lstm(inputs: Tensor, weight: Tensor, state: Tensor | None, sizes: list[int]) -> tuple[Tensor, Tensor]:
     """What `lstm_steps` gives, in the form that suits the device."""
-    hidden, cells = (_Compiled.apply if inputs.is_cpu else lstm_steps)(inputs, weight, state, sizes)  # type: ignore[no-untyped-call]
+    hidden, cells = (_Compiled.apply if inputs.is_cpu else lstm_steps)(inputs, weight, state, sizes)
     return hidden, cells

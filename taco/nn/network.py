@@ -194,7 +194,7 @@ class Network(nn.Module):
         for weight in self.shift.parameters():
             weight[..., : self.dimensions.classes] *= share
         for weight in self.trust.parameters():
-            weight *= share
+            weight.mul_(share)
 
     def start(self, cases: int) -> State:
         """The state of `cases` cases before their first event."""
