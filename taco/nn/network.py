@@ -291,6 +291,10 @@ class Network(nn.Module):
         )
         shifts = self.shift(weighing) * (batch.context_numbers[:, :1] >= 0)
         activity, next_time, remaining_time = shifts.split_with_sizes([dimensions.classes, *bins], 1)
+        if not self.training:
+            # Where no case is seen to end, as in an export of running cases, the waits on show are one-sided.
+            balanced = batch.context_numbers[:, -1:] > 0
+            next_time, remaining_time = next_time * balanced, remaining_time * balanced
         votes = functional.pad(TRUST * (self.trust(weighing).unsqueeze(2) * batch.followers).sum(1), (0, 1))
         return [
             alone,
