@@ -260,9 +260,8 @@ class Network(nn.Module):
         kinds = (functional.embedding(features, self.node_table) * (features > 0).unsqueeze(2)).flatten(1)
         if self.architecture.graph == "recurrent":
             summaries, rows = self.cell(kinds, plan, before[0, :1] if fresh else before.flatten(0, 1))
-            return (summaries @ self.from_graph).index_select(0, nodes), before if self.training else rows[
-                plan.last_rows
-            ]
+            after = before if self.training else rows[plan.last_rows]
+            return (summaries @ self.from_graph).index_select(0, nodes), after
         convolved = plan.inputs.of(self.convolution(kinds)).relu()
         node_inputs = torch.from_numpy(plan.row_inputs[plan.node_rows]).to(before.device)
         summaries = functional.embedding_bag(node_inputs, convolved, mode="max").index_select(0, nodes)

@@ -102,9 +102,9 @@ class EventFeatures:
                 counts, ages = carry.recurrences(
                     f"recurring {column}", events.identities[:, column], events.times
                 )
-                columns += [counts.astype(np.float64), np.where(counts, ages / SECOND, np.nan)][
-                    : 1 + self.timed
-                ]
+                columns.append(counts.astype(np.float64))
+                if self.timed:
+                    columns.append(np.where(counts, ages / SECOND, np.nan))
         measured = [_squash(column) for column in columns]
         return measured + ([events.local_times % DAY / DAY] if self.continuous and self.timed else [])
 
