@@ -5,16 +5,17 @@
 # %% auto #0
 __all__ = ['graph_steps', 'uniform', 'GraphGRU']
 
-# %% ../../nbs/4_nn/02_cell.ipynb #dd5a440f
+# %% ../../nbs/4_nn/02_cell.ipynb #bb54c8c4
+from functools import partial
 from itertools import pairwise
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import torch
 from numba import njit
 from torch import Tensor, nn
 
-from .gates import KERNEL, ONE, room, sigmoid, tanh
+from .gates import KERNEL, ONE, Walk, room, sigmoid, tanh
 from .trie import Means, Plan
 
 # %% ../../nbs/4_nn/02_cell.ipynb #8c14a2d6
@@ -30,71 +31,64 @@ def graph_steps(inputs: Tensor, weight: Tensor, state: Tensor, plan: Plan) -> tu
     every = torch.cat(rows)
     return every[plan.node_rows].amax(1), every.detach()
 
-# %% ../../nbs/4_nn/02_cell.ipynb #c4c5e606
-@njit(forceinline=True, **KERNEL)
-def _gates(gates: Any, products: Any, inputs: Any, sources: Any, first: int, stop: int, given: int) -> None:
-    """Fill `gates` with z, r, the recalled state and the candidate, for the neighbours `sources[first:stop]`."""
-    units, share, source = len(gates) // 4, ONE / np.float32(stop - first), sources[first]
-    for unit in range(3 * units):
-        gates[unit] = share * products[source, unit]
-    for entry in range(first + 1, stop):
-        source = sources[entry]
-        for unit in range(3 * units):
-            gates[unit] += share * products[source, unit]
-    for unit in range(2 * units):
-        gates[unit] = sigmoid(gates[unit] + inputs[given, unit])
-    for unit in range(units):
-        gates[3 * units + unit] = tanh(
-            inputs[given, 2 * units + unit] + gates[units + unit] * gates[2 * units + unit]
-        )
-
-
+# %% ../../nbs/4_nn/02_cell.ipynb #cc2cd629
 @njit(**KERNEL)
-def _level(rows: Any, products: Any, inputs: Any, wiring: Any, before: int, start: int, stop: int) -> None:
-    """Fill the rows from `start` to `stop`. `products` is of the level that begins at the row `before`."""
+def _level(
+    rows: Any, gates: Any, inputs: Any, wiring: Any, products: Any, before: int, start: int, stop: int
+) -> None:
+    """Fill the rows from `start` to `stop`. `products` is of the level that begins at the row `before`.
+
+    `gates` gets each row's z, r, recalled state and candidate, unless it has room for only one.
+    """
     (row_inputs, bounds, sources), units = wiring, rows.shape[1]
-    gates = np.empty(4 * units, np.float32)
     for row in range(start, stop):
-        _gates(gates, products, inputs, sources, bounds[row], bounds[row + 1], row_inputs[row])
-        own = before + sources[bounds[row]]
+        at, given, first = row * (len(gates) > 1), row_inputs[row], sources[bounds[row]]
+        share = ONE / np.float32(bounds[row + 1] - bounds[row])
+        for unit in range(3 * units):
+            gates[at, unit] = share * products[first, unit]
+        for entry in range(bounds[row] + 1, bounds[row + 1]):
+            source = sources[entry]
+            for unit in range(3 * units):
+                gates[at, unit] += share * products[source, unit]
+        for unit in range(2 * units):
+            gates[at, unit] = sigmoid(gates[at, unit] + inputs[given, unit])
         for unit in range(units):
-            rows[row, unit] = gates[3 * units + unit] + gates[unit] * (
-                rows[own, unit] - gates[3 * units + unit]
-            )
+            recalled = gates[at, units + unit] * gates[at, 2 * units + unit]
+            gates[at, 3 * units + unit] = tanh(inputs[given, 2 * units + unit] + recalled)
+        for unit in range(units):
+            candidate = gates[at, 3 * units + unit]
+            rows[row, unit] = candidate + gates[at, unit] * (rows[before + first, unit] - candidate)
 
 
 @njit(**KERNEL)
 def _level_back(
-    values: Any, gradients: Any, products: Any, wiring: Any, before: int, start: int, stop: int
+    rows: Any, gates: Any, gradients: Any, wiring: Any, d_products: Any, before: int, start: int, stop: int
 ) -> None:
-    """Pass on the gradients of a level's rows, and put those of its `products` in their place."""
-    (rows, inputs), (d_rows, d_inputs), (row_inputs, bounds, sources) = values, gradients, wiring
-    units, d_products = rows.shape[1], np.zeros_like(products)
-    gates, d_sums = np.empty(4 * units, np.float32), np.empty(3 * units, np.float32)
+    """Pass on the gradients of a level's rows to the rows before, to the inputs and to the products."""
+    (d_rows, d_inputs), (row_inputs, bounds, sources), units = gradients, wiring, rows.shape[1]
+    d_sums = np.empty(3 * units, np.float32)
     for row in range(start, stop):
         first, last, given = bounds[row], bounds[row + 1], row_inputs[row]
-        _gates(gates, products, inputs, sources, first, last, given)
         own, share = before + sources[first], ONE / np.float32(last - first)
         for unit in range(units):
-            d_rows[own, unit] += d_rows[row, unit] * gates[unit]
+            d_rows[own, unit] += d_rows[row, unit] * gates[row, unit]
         for unit in range(units):
-            candidate, d_kept = gates[3 * units + unit], d_rows[row, unit] * (ONE - gates[unit])
-            d_sums[unit] = d_kept * gates[unit] * (rows[own, unit] - candidate)
-            gates[3 * units + unit] = d_kept * (ONE - candidate * candidate)
+            candidate, d_kept = gates[row, 3 * units + unit], d_rows[row, unit] * (ONE - gates[row, unit])
+            d_sums[unit] = d_kept * gates[row, unit] * (rows[own, unit] - candidate)
+            d_sums[2 * units + unit] = d_kept * (ONE - candidate * candidate)
         for unit in range(units):
-            reset, d_candidate = gates[units + unit], gates[3 * units + unit]
-            d_sums[units + unit] = d_candidate * reset * (ONE - reset) * gates[2 * units + unit]
-            d_sums[2 * units + unit] = d_candidate * reset
-            d_inputs[given, 2 * units + unit] += d_candidate
+            d_inputs[given, 2 * units + unit] += d_sums[2 * units + unit]
+        for unit in range(units):
+            d_sums[2 * units + unit] *= gates[row, units + unit]
+        for unit in range(units):
+            d_recalled = d_sums[2 * units + unit] * gates[row, 2 * units + unit]
+            d_sums[units + unit] = d_recalled * (ONE - gates[row, units + unit])
         for unit in range(2 * units):
             d_inputs[given, unit] += d_sums[unit]
         for entry in range(first, last):
             source = sources[entry]
             for unit in range(3 * units):
                 d_products[source, unit] += share * d_sums[unit]
-    for source in range(len(products)):
-        for unit in range(3 * units):
-            products[source, unit] = d_products[source, unit]
 
 
 @njit(**KERNEL)
@@ -114,40 +108,41 @@ def _maximum(rows: Any, node_rows: Any) -> Any:
 class _Compiled(torch.autograd.Function):
     @staticmethod
     def forward(
-        ctx: Any, inputs: Tensor, weight: Tensor, state: Tensor, plan: Plan, learn: bool
+        ctx: Any, inputs: Tensor, weight: Tensor, state: Tensor, plan: Plan, spare: list[Any] | None
     ) -> tuple[Tensor, Tensor]:
         units, levels, (bounds, sources) = len(weight), plan.levels, plan.neighbours
         read = (np.maximum.reduceat(sources, bounds[levels[:-1]]) + 1).tolist()
-        (rows, every), products = room(levels[-1], units), room(sum(read) if learn else max(read), 3 * units)
-        rows[: levels[0]], wiring, given = state.numpy(), (plan.row_inputs, bounds, sources), inputs.numpy()
-        steps, first = [], 0
-        for count, before, (start, stop) in zip(read, [0, *levels], pairwise(levels), strict=False):
-            parents, span = every[before : before + count], slice(first, first + count)
-            torch.mm(parents, weight, out=products[1][span])
-            _level(rows, products[0][span], given, wiring, before, start, stop)
-            steps.append((span, before, start, stop))
-            first += count * learn
+        if spare is None:
+            memory, rows, gates = None, room(levels[-1], units)[0], room(1, 4 * units)[0]
+        else:
+            # One block holds the rows, their gradients and their four gates, with room for a larger batch.
+            memory = spare.pop() if spare else room(0, units)[0]
+            if len(memory) < 6 * levels[-1]:
+                memory = room(8 * levels[-1], units)[0]
+            rows, gates = memory[: levels[-1]], memory[2 * levels[-1] : 6 * levels[-1]].reshape(-1, 4 * units)
+        rows[: levels[0]], wiring = state.numpy(), (plan.row_inputs, bounds, sources)
+        walk, every = Walk(rows, levels, read, spare is not None), torch.from_numpy(rows)
+        walk.forward(weight, partial(_level, rows, gates, inputs.numpy(), wiring))
         best, winners = _maximum(rows, plan.node_rows)
         ctx.save_for_backward(weight)
-        ctx.kept = steps, wiring, (rows, given), products, winners
+        ctx.kept = walk, wiring, gates, inputs.shape, winners, memory, spare
         ctx.mark_non_differentiable(every)
         ctx.set_materialize_grads(False)
         return torch.from_numpy(best), every
 
     @staticmethod
     def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, Tensor, None, None, None]:
-        (weight,), (steps, wiring, values, products, winners) = ctx.saved_tensors, ctx.kept
+        (weight,), (walk, wiring, gates, shape, winners, memory, spare) = ctx.saved_tensors, ctx.kept
         del ctx.kept
-        d_rows, d_inputs = (np.zeros(part.shape, np.float32) for part in values)
-        d_every, transposed, parents = torch.from_numpy(d_rows), weight.T, room(len(products[0]), len(weight))
-        d_every.scatter_add_(0, torch.from_numpy(winners).long(), gradients[0])
-        for span, before, start, stop in reversed(steps):
-            _level_back(values, (d_rows, d_inputs), products[0][span], wiring, before, start, stop)
-            read = slice(before, before + span.stop - span.start)
-            parents[0][span] = values[0][read]
-            if before:
-                d_every[read].addmm_(products[1][span], transposed)
-        return torch.from_numpy(d_inputs), parents[1].T @ products[1], None, None, None
+        d_rows, d_inputs = memory[len(gates) : 2 * len(gates)], np.zeros(shape, np.float32)
+        d_every = (
+            torch.from_numpy(d_rows).zero_().scatter_add_(0, torch.from_numpy(winners).long(), gradients[0])
+        )
+        d_weight = walk.backward(
+            weight, d_every, partial(_level_back, walk.rows, gates, (d_rows, d_inputs), wiring)
+        )
+        spare[:] = [memory]
+        return torch.from_numpy(d_inputs), d_weight, None, None, None
 
 # %% ../../nbs/4_nn/02_cell.ipynb #a489ffed
 def uniform(generator: torch.Generator, fan: int, *shape: int) -> nn.Parameter:
@@ -163,6 +158,12 @@ class GraphGRU(nn.Module):
         self.input_weight = uniform(generator, features, features, 3 * units)
         self.state_weight = uniform(generator, units, units, 3 * units)
         self.bias = nn.Parameter(torch.zeros(3 * units))
+        self._spare: list[Any] = []
+
+    def train(self, mode: bool = True) -> Self:
+        """Set the mode, and let go of the memory that training steps hand on."""
+        self._spare.clear()
+        return super().train(mode)
 
     def forward(self, kinds: Tensor, plan: Plan, state: Tensor) -> tuple[Tensor, Tensor]:
         """What `graph_steps` gives, from embedded `kinds` (kinds, features) and the roots' `state`."""
@@ -174,5 +175,6 @@ class GraphGRU(nn.Module):
         )
         if not state.is_cpu:
             return graph_steps(*arguments)
-        summaries, rows = _Compiled.apply(*arguments, torch.is_grad_enabled())  # type: ignore[no-untyped-call]
+        spare = self._spare if torch.is_grad_enabled() else None
+        summaries, rows = _Compiled.apply(*arguments, spare)  # type: ignore[no-untyped-call]
         return summaries, rows

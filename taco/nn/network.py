@@ -6,7 +6,7 @@
 __all__ = ['Graph', 'KNOTS', 'CONTEXT_KNOTS', 'CONTEXT_UNITS', 'TIME_UNITS', 'FOLLOWER_UNITS', 'SCALE', 'TRUST', 'Architecture',
            'Dimensions', 'Batch', 'State', 'Output', 'thermometer', 'Network']
 
-# %% ../../nbs/4_nn/05_network.ipynb #d2bd05a5
+# %% ../../nbs/4_nn/05_network.ipynb #3c224137
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ from torch.nn.utils.rnn import PackedSequence
 
 from .cell import GraphGRU, uniform
 from .lstm import lstm
-from .trie import Plan, last_events
+from .trie import Plan, Tree, last_events
 
 # %% ../../nbs/4_nn/05_network.ipynb #2d242bb3
 Graph = Literal["recurrent", "stacked", "none"]
@@ -60,7 +60,10 @@ class Dimensions:
 # %% ../../nbs/4_nn/05_network.ipynb #51ffe9dd
 @dataclass(frozen=True)
 class Batch:
-    """Packed events. Numbers run from 0 to 1, and are -1 where they are missing."""
+    """Packed events. Numbers run from 0 to 1, and are -1 where they are missing.
+
+    If only the rows `asked` need a forecast, the context is theirs alone. With no context, `followers` has no columns.
+    """
 
     sizes: NDArray[np.int64]
     plan: Plan | None
@@ -71,6 +74,7 @@ class Batch:
         Tensor  # (events, followers, activities): how much each activity has lately followed such events
     )
     context_numbers: Tensor  # (events, context_numbers); the first is missing if there is no context at all
+    asked: Tensor | None = None
 
 
 class State(NamedTuple):
@@ -86,11 +90,6 @@ class Output(NamedTuple):
     activity: Tensor
     next_time: Tensor
     remaining_time: Tensor
-
-    def take(self, rows: NDArray[np.int64]) -> "Output":
-        """The output for these events."""
-        index = torch.from_numpy(rows).to(self.activity.device)
-        return Output(*(part.index_select(0, index) for part in self))
 
 # %% ../../nbs/4_nn/05_network.ipynb #b6a657fe
 KNOTS, CONTEXT_KNOTS, CONTEXT_UNITS, TIME_UNITS, FOLLOWER_UNITS = 16, 12, 96, 48, 8
@@ -124,6 +123,11 @@ class _Linear(nn.Module):
         for part, weight in zip(parts[1:], weights[1:], strict=True):
             sums.addmm_(part, weight)
         return sums
+
+
+class _Readout(NamedTuple):
+    summaries: Tensor  # (nodes, graph units)
+    rows: Tensor  # for each event, its summary
 
 
 def _measures(batch: Batch) -> Tensor:
@@ -226,34 +230,44 @@ class Network(nn.Module):
 
         The first forecast is that of the case alone, and the last is the best. Without context there is only one.
         """
-        inputs, event = self._read_events(batch)
-        graph = (state or self.start(int(batch.sizes[0]))).graph
+        fresh, (graph, memory), readout = state is None, state or self.start(1), None
+        graph = graph.expand(int(batch.sizes[0]), -1, -1)
         if batch.plan is not None:
-            summary, graph = self._read_graph(batch, batch.plan, graph, fresh=state is None)
-            inputs = inputs.add_(summary)
-        hidden, cells = lstm(inputs, self.recurrence, state.memory if state else None, batch.sizes.tolist())
-        last = torch.from_numpy(last_events(batch.sizes)).to(cells.device)
+            readout, graph = self._read_graph(batch, batch.plan, graph, fresh)
+        inputs, tree, event = self._read_events(batch, readout, fresh)
+        hidden, cells = lstm(inputs, self.recurrence, memory, tree)
+        last = torch.from_numpy(tree.rows[last_events(batch.sizes)]).to(cells.device)
         memory = torch.cat([hidden.detach().index_select(0, last), cells.index_select(0, last)], 1)
+        if len(hidden) < len(tree.rows):
+            hidden = hidden.index_select(0, torch.from_numpy(tree.rows).to(cells.device))
+        if batch.asked is not None:
+            hidden, *event = (part.index_select(0, batch.asked) for part in (hidden, *event))
         return self._forecast(batch, hidden, event), State(graph, memory)
 
-    def _read_events(self, batch: Batch) -> tuple[Tensor, list[Tensor]]:
-        """The events' share of the LSTM's input, and their features if a hidden layer reads them too."""
+    def _read_events(
+        self, batch: Batch, readout: _Readout | None, fresh: bool
+    ) -> tuple[Tensor, Tree, list[Tensor]]:
+        """The LSTM's projected input, its histories, and the events' features if a hidden layer reads them too."""
         if self.architecture.head_units or self.architecture.dropout or len(self.usual_event):
             embedded = functional.embedding(batch.categories, self.table).flatten(1)
-            event = [
-                self._drop(embedded, 1),
-                self._drop(_measures(batch).sub_(self.usual_event).mul_(SCALE), 1),
-            ]
-            return self.from_event(*event), event
-        # The paper's input is a sum over an event's symbols, so each symbol of the batch is projected only once.
+            event = [self._drop(embedded, 1), self._drop(_measures(batch).sub_(self.usual_event), 1, SCALE)]
+            inputs = self.from_event(*event)
+            if readout:
+                inputs.addmm_(readout.summaries.index_select(0, readout.rows), self.from_graph)
+            return inputs, Tree.of(batch.sizes, fresh), event
+        # The paper's input is a sum over an event's symbols and its node, so each of those is projected only once.
         symbols, which = batch.categories.unique(return_inverse=True)
         columns = self.table.new_zeros(len(symbols), which.shape[1]).scatter_(0, which, 1)
         shares = (columns.unsqueeze(2) * self.table[symbols].unsqueeze(1)).flatten(1) @ self.from_event.weight
         shares = shares.addr_(columns[:, 0], self.from_event.bias)
-        return functional.embedding_bag(which, shares, mode="sum"), []
+        if readout:
+            which = torch.cat([which, len(shares) + readout.rows.unsqueeze(1)], 1)
+            shares = torch.cat([shares, readout.summaries @ self.from_graph])
+        tree = Tree.of(batch.sizes, fresh, which.cpu().numpy())
+        return functional.embedding_bag(which[tree.examples], shares, mode="sum"), tree, []
 
-    def _read_graph(self, batch: Batch, plan: Plan, before: Tensor, fresh: bool) -> tuple[Tensor, Tensor]:
-        """The graph's share of the LSTM's input at each event, and its new state."""
+    def _read_graph(self, batch: Batch, plan: Plan, before: Tensor, fresh: bool) -> tuple[_Readout, Tensor]:
+        """What the graph makes of the events, and its new state."""
         features, nodes = (
             torch.from_numpy(part).to(before.device) for part in (plan.features, plan.event_nodes)
         )
@@ -261,14 +275,14 @@ class Network(nn.Module):
         if self.architecture.graph == "recurrent":
             summaries, rows = self.cell(kinds, plan, before[0, :1] if fresh else before.flatten(0, 1))
             after = before if self.training else rows[plan.last_rows]
-            return (summaries @ self.from_graph).index_select(0, nodes), after
+            return _Readout(summaries, nodes), after
         convolved = plan.inputs.of(self.convolution(kinds)).relu()
         node_inputs = torch.from_numpy(plan.row_inputs[plan.node_rows]).to(before.device)
         summaries = functional.embedding_bag(node_inputs, convolved, mode="max").index_select(0, nodes)
         packed, after = self.gru(
             PackedSequence(summaries, torch.from_numpy(batch.sizes)), before.transpose(0, 1).contiguous()
         )
-        return packed.data @ self.from_graph, after.transpose(0, 1)
+        return _Readout(packed.data, torch.arange(len(nodes), device=nodes.device)), after.transpose(0, 1)
 
     def _forecast(self, batch: Batch, state: Tensor, event: list[Tensor]) -> list[Output]:
         dimensions, head = self.dimensions, self.architecture.head_units
@@ -278,37 +292,40 @@ class Network(nn.Module):
         hidden = self._drop(functional.silu(self.hidden(self._drop(state, 0.5), *event)), 0.5)
         choosing, timing = hidden.split_with_sizes([head, TIME_UNITS], 1)
         alone = Output(self.classifier(choosing), *self.clock(timing).split_with_sizes(bins, 1))
-        if not dimensions.followers:
+        if not batch.followers.shape[1]:
             return [alone]
-        numbers = thermometer(batch.context_numbers, CONTEXT_KNOTS).sub_(self.usual_context).mul_(SCALE)
+        numbers = thermometer(batch.context_numbers, CONTEXT_KNOTS).sub_(self.usual_context)
         followers = (
             batch.followers @ self.follower_table - self.usual_followers @ self.follower_table
         ).flatten(1)
-        agreement = (batch.followers * alone.activity.detach().softmax(1)[:, None, :-1]).sum(2)
+        agreement = (alone.activity.detach().softmax(1)[:, None, :-1] @ batch.followers.mT).squeeze(1)
         weighing = functional.silu(
-            self.context(SCALE * hidden, self._drop(numbers, 0.5), self._drop(followers, 0.5), agreement)
+            self.context(
+                SCALE * hidden, self._drop(numbers, 0.5, SCALE), self._drop(followers, 0.5), agreement
+            )
         )
-        shifts = self.shift(weighing) * (batch.context_numbers[:, :1] >= 0)
-        activity, next_time, remaining_time = shifts.split_with_sizes([dimensions.classes, *bins], 1)
-        if not self.training:
-            # Where no case is seen to end, as in an export of running cases, the waits on show are one-sided.
-            balanced = batch.context_numbers[:, -1:] > 0
-            next_time, remaining_time = next_time * balanced, remaining_time * balanced
-        votes = functional.pad(TRUST * (self.trust(weighing).unsqueeze(2) * batch.followers).sum(1), (0, 1))
+        activity, times = self.shift(weighing).tensor_split([dimensions.classes], 1)
+        votes = ((TRUST * self.trust(weighing)).unsqueeze(1) @ batch.followers).squeeze(1)
+        activity = activity * (batch.context_numbers[:, :1] >= 0) + functional.pad(votes, (0, 1))
+        # Where no case is seen to end, as in an export of running cases, the waits on show are one-sided.
+        next_time, remaining_time = (times * (batch.context_numbers[:, -1:] > 0)).split_with_sizes(bins, 1)
         return [
             alone,
             Output(
-                alone.activity + activity + votes,
+                alone.activity + activity,
                 alone.next_time + next_time,
                 alone.remaining_time + remaining_time,
             ),
         ]
 
-    def _drop(self, values: Tensor, share: float) -> Tensor:
-        """Dropout at a `share` of the rate. Random numbers are slow, so each event's mask is the last, moved by one."""
+    def _drop(self, values: Tensor, share: float, scale: float = 1) -> Tensor:
+        """`scale` times `values`, with dropout at a `share` of the rate.
+
+        Random numbers are slow, so each event's mask is the last one's, moved by one.
+        """
         rate = self.architecture.dropout * share
         if not (self.training and rate):
-            return values
+            return values if scale == 1 else values * scale
         kept = torch.empty(sum(values.shape) - 1, dtype=values.dtype)
-        kept.bernoulli_(1 - rate, generator=self.generator).div_(1 - rate)
+        kept.bernoulli_(1 - rate, generator=self.generator).mul_(scale / (1 - rate))
         return values * kept.to(values.device).unfold(0, values.shape[1], 1)

@@ -23,7 +23,7 @@ DECAYS = (0.6, 0.96)
 
 
 class Context(NamedTuple):
-    """What each event can know of other cases."""
+    """What each event can know of other cases. A blank row follows, so that row -1 is no context."""
 
     followers: NDArray[np.int16]  # (events, keys, MEMORY): activity codes, the latest first, and then -1
     numbers: NDArray[np.float32]  # (events, keys * NUMBERS + 3): from 0 to 1, or -1 where nothing is known
@@ -100,9 +100,7 @@ def _read(heads: Any, rings: Any, note: Any, endings: Any, followers: Any, numbe
 
 
 @njit(cache=True, nogil=True)
-def _exchange(
-    heads: Any, rings: Any, notes: Any, start: int, rows: Any, posts: Any, endings: Any, out: Any
-) -> int:
+def _exchange(heads: Any, rings: Any, notes: Any, start: int, rows: Any, endings: Any, out: Any) -> int:
     followers, numbers = out
     posted = 0
     for index in range(start, len(notes)):
@@ -110,9 +108,8 @@ def _exchange(
             # Simultaneous events are posted in the order of their case ids' hashes, whatever order they came in.
             if index - posted > 1:
                 for waiting in posted + np.argsort(notes[posted:index, 1], kind="mergesort"):
-                    if posts[waiting]:
-                        _post(heads, rings, notes[waiting], followers.shape[1])
-            elif posts[posted]:
+                    _post(heads, rings, notes[waiting], followers.shape[1])
+            else:
                 _post(heads, rings, notes[posted], followers.shape[1])
             posted = index
         row = rows[index - start]
@@ -123,15 +120,15 @@ def _exchange(
 
 @njit(cache=True, nogil=True)
 def _tally(followers: Any, rows: Any, activities: int, weights: Any) -> Any:
-    tallies = np.zeros((len(rows), followers.shape[1] * len(weights), activities), np.float32)
+    keys, memory = followers.shape[1:]
+    tallies = np.ones((len(rows), keys * len(DECAYS), activities), np.float32)
     for out, row in enumerate(rows):
-        for key in range(followers.shape[1] if row >= 0 else 0):
-            for age in range(followers.shape[2]):
+        for age in range(memory):
+            for key in range(keys):  # innermost, so that one addition need not wait for the last
                 activity = followers[row, key, age]
-                if activity < 0:
-                    break
-                for decay in range(len(weights)):
-                    tallies[out, key * len(weights) + decay, activity] += weights[decay, age]
+                if activity >= 0:
+                    for decay in range(len(DECAYS)):
+                        tallies[out, key * len(DECAYS) + decay, activity] += weights[decay, age]
     return tallies
 
 # %% ../../nbs/5_predict/03_context.ipynb #8d053465
@@ -139,9 +136,9 @@ _WEIGHTS = np.array([4 * (1 - decay) ** 0.5 * decay ** np.arange(MEMORY) for dec
 
 
 def tally(followers: NDArray[np.int16], rows: NDArray[np.int64], activities: int) -> NDArray[np.float32]:
-    """Decaying counts, (rows, keys * decays, activities), of the followers of `rows`. Row -1 has none."""
+    """log(1 + count) for each decaying count of the followers of `rows`, as (rows, keys * decays, activities)."""
     tallies: NDArray[np.float32] = _tally(followers, rows, activities, _WEIGHTS)
-    return tallies
+    return np.log(tallies, out=tallies)
 
 # %% ../../nbs/5_predict/03_context.ipynb #a73e6bf2
 @dataclass(frozen=True)
@@ -182,18 +179,14 @@ class Board:
         self.rings = np.zeros((SLOTS, MEMORY, 2), np.int64)  # time; case, wait and activity packed together
         self.waiting = np.zeros((0, 4 + 2 * len(keys)), np.int64)
 
-    def exchange(
-        self,
-        notes: NDArray[np.int64],
-        rows: NDArray[np.int64],
-        out: Context,
-        posts: NDArray[np.bool_] | None = None,
-    ) -> None:
-        """Take `notes` in order. Write each one's context into its row of `out` (-1 for none), and then post it."""
+    def exchange(self, notes: NDArray[np.int64], rows: NDArray[np.int64], out: Context) -> None:
+        """Take `notes` in order. Write each one's context into its row of `out` (-1 for none), and then post it.
+
+        A note whose activity is -1 is not posted.
+        """
         start = len(self.waiting)
         notes = np.concatenate([self.waiting, notes]) if start else notes
-        posts = np.ones(len(notes), np.bool_) if posts is None else posts
-        posted = _exchange(self.heads, self.rings, notes, start, rows, posts, self.keys.endings, tuple(out))
+        posted = _exchange(self.heads, self.rings, notes, start, rows, self.keys.endings, tuple(out))
         self.waiting = notes[posted:].copy()
 
     def dump(self) -> dict[str, NDArray[np.int64]]:
@@ -218,7 +211,7 @@ class Board:
 
 def blank_context(events: int, keys: int) -> Context:
     """Room for the context of some events."""
-    return Context(
-        np.empty((events, keys, MEMORY), np.int16),
-        np.empty((events, keys * NUMBERS + 3 * bool(keys)), np.float32),
-    )
+    followers = np.empty((events + 1, keys, MEMORY), np.int16)
+    numbers = np.empty((events + 1, keys * NUMBERS + 3 * bool(keys)), np.float32)
+    followers[-1] = numbers[-1] = -1
+    return Context(followers, numbers)

@@ -140,7 +140,7 @@ class Course:
         thinned = (np.random.default_rng([seed, 1]).random(len(taught)) < THINNED) & ~np.isin(
             log.case_index, validation
         )
-        inputs = encoder.encode(log, thinned if recipe.augmented else None, seed)
+        inputs = encoder.encode(log, None, thinned if recipe.augmented else None, seed)
         bins = Bins.fit(outcomes.next_time[taught]), Bins.fit(outcomes.remaining_time[taught])
         reached = bins[0].index(outcomes.next_time), bins[1].index(outcomes.remaining_time)
         targets = (outcomes.activity, *reached, outcomes.followed, outcomes.finished)

@@ -92,15 +92,15 @@ class Model:
 
     @torch.inference_mode()
     def advance(
-        self, inputs: Inputs, packing: Packing, before: Progress | None = None, **hidden: Any
+        self, inputs: Inputs, packing: Packing, before: Progress | None = None, **options: Any
     ) -> tuple[Output, Progress]:
-        """The networks' mean output for each packed event, and the cases' progress after their last events.
+        """The networks' mean output for the packed events, and the cases' progress after their last events.
 
-        Both `before` and the new progress are in the order of `packing.cases`. `hidden` goes to `Encoder.batch`.
+        Both `before` and the new progress are in the order of `packing.cases`. `options` go to `Encoder.batch`.
         """
         with self.networks[0].threads(len(packing.events) / len(packing.sizes)):
             batch = self.encoder.batch(
-                inputs, packing, self.device, before.kinds if before else None, **hidden
+                inputs, packing, self.device, before.kinds if before else None, **options
             )
             results = [
                 network(batch, before.states[i] if before else None)
@@ -140,13 +140,16 @@ class Model:
         self, log: EventLog, events: NDArray[np.int64], alone: bool = False, inputs: Inputs | None = None
     ) -> Iterator[tuple[NDArray[np.int64], Output]]:
         """The output at the ascending rows `events` of `log`, a batch at a time, with its positions in `events`."""
-        inputs, wanted = inputs or self.encoder.encode(log), np.full(len(log.events), -1)
+        inputs, wanted = (
+            inputs or self.encoder.encode(log, events[:0] if alone else events),
+            np.full(len(log.events), -1),
+        )
         wanted[events] = np.arange(len(events))
         ends = events[np.diff(log.case_index[events], append=-1) != 0]
         for packing in self.packings(inputs, ends - log.positions[ends], ends + 1):
             rows = wanted[packing.events]
-            output, _ = self.advance(inputs, packing, alone=alone)
-            yield rows[rows >= 0], output.take(np.flatnonzero(rows >= 0))
+            asked = None if rows.min() >= 0 else np.flatnonzero(rows >= 0)
+            yield rows[rows >= 0], self.advance(inputs, packing, alone=alone, asked=asked)[0]
 
     def probabilities(self, output: Output) -> NDArray[np.float32]:
         """The calibrated chance of each class, (events, classes)."""

@@ -292,7 +292,7 @@ class Monitor:
             State(*(torch.from_numpy(table[rows]).to(fitted.device) for table in state))
             for state in self._states
         ]
-        inputs = Inputs(self._nodes, effects, markings, encoded, context)
+        inputs = Inputs(self._nodes, effects, markings, encoded, context, np.arange(len(slots)))
         output, after = fitted.advance(inputs, packing, Progress(self._kinds[rows], states))
         self._kinds[rows] = after.kinds
         for tables, state in zip(self._states, after.states, strict=True):

@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['NodeFeatures']
 
-# %% ../../nbs/5_predict/00_nodes.ipynb #5d08e3eb
+# %% ../../nbs/5_predict/00_nodes.ipynb #eaa0f73c
 from collections.abc import Iterable
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,13 +28,13 @@ class NodeFeatures:
         self._kinds: dict[tuple[int, ...], int] = {(0,) * columns: 0}
         self._numbers: dict[tuple[tuple[int, ...], tuple[int, ...]], int] = {}
         self._bounds, self._changes = [0], list[tuple[int, int]]()
-        self._effects: Effects | None = None
+        none = np.zeros(0, np.int64)
+        self._effects = Effects(none, none, none, none.reshape(0, columns))
         tokens = self.replayer.marking(self.replayer.start)
         self.start = np.array([self._kind(p, ()) if n else 0 for p, n in enumerate(tokens)], np.int32)
 
     def kind(self, row: Iterable[int]) -> int:
         """The number of a row of features."""
-        self._effects = None
         return self._kinds.setdefault(tuple(row), len(self._kinds))
 
     def _kind(self, place: int, fired: tuple[int, ...]) -> int:
@@ -46,17 +47,19 @@ class NodeFeatures:
         if number == len(self._bounds) - 1:
             self._changes += [(place, self._kind(place, step.fired)) for place in step.marked]
             self._bounds.append(len(self._changes))
-            self._effects = None
         return number
 
     @property
     def effects(self) -> Effects:
         """All the effects and kinds that have been numbered so far."""
-        if self._effects is None:
-            places, kinds = np.array(self._changes, np.int64).reshape(-1, 2).T.copy()
-            self._effects = Effects(
-                np.array(self._bounds, np.int64), places, kinds, np.array(list(self._kinds), np.int64)
+        old = self._effects
+        if (len(old.bounds), len(old.features)) != (len(self._bounds), len(self._kinds)):
+            places, kinds = np.array(self._changes[len(old.places) :], np.int64).reshape(-1, 2).T
+            features = np.array(list(islice(self._kinds, len(old.features), None)), np.int64).reshape(
+                -1, self.columns
             )
+            new = np.array(self._bounds[len(old.bounds) :], np.int64), places, kinds, features
+            self._effects = Effects._make(map(np.concatenate, zip(old, new, strict=True)))
         return self._effects
 
     def describe(

@@ -133,11 +133,11 @@ def sample(
         raise InputError(f"events must be rows of the log, from 0 to {len(log.events) - 1:,}.")
     rules = _automata(obey if obey is not None else [], model.encoder.activities, log)
     verdicts = _states_at(rules, log, events) if rules.constraints else np.zeros((len(events), 0), np.int16)
-    inputs, draws = model.encoder.encode(log), dict[int, Draws]()
+    inputs, draws = model.encoder.encode(log, events), dict[int, Draws]()
     keys = pd.util.hash_array(log.case_ids[log.case_index[events]].to_numpy(object)) + np.uint64(seed)
     for packing in model.packings(inputs, events - log.positions[events], events + 1):
-        output, progress = model.advance(inputs, packing)
-        chances = model.probabilities(output.take(last_events(packing.sizes)))
+        output, progress = model.advance(inputs, packing, asked=last_events(packing.sizes))
+        chances = model.probabilities(output)
         step = max(1, model.batch_events // samples)
         for lanes in np.split(np.arange(len(chances)), range(step, len(chances), step)):
             prefixes = packing.cases[lanes]
