@@ -5,7 +5,9 @@
 # %% auto #0
 __all__ = ['COMMANDS', 'main']
 
-# %% ../../nbs/7_present/16_main.ipynb #877bf525
+# %% ../../nbs/7_present/16_main.ipynb #a39696b6
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -21,6 +23,10 @@ COMMANDS = (*PREDICTING, *MONITORING, *ANALYSING)
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line `argv`, by default the process's own, and return its exit status."""
+    if argv is None:
+        # Searching the libraries' lasting objects for garbage, on the way in and out, is a fifth of a short command.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
     return dispatch(COMMANDS, argv)

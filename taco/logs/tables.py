@@ -6,7 +6,7 @@
 __all__ = ['TABLE_SUFFIXES', 'Table', 'parse_table', 'infer_types', 'read_table', 'output_format', 'open_output', 'plain_column',
            'write_table']
 
-# %% ../../nbs/1_logs/03_tables.ipynb #ff021736
+# %% ../../nbs/1_logs/03_tables.ipynb #3ecff5b8
 import codecs
 import csv
 import gzip
@@ -32,7 +32,7 @@ from ..base.errors import InputError
 from ..base.files import atomic_write, read_bytes
 from ..base.limits import MAX_CELLS, check_limit, check_shape, check_unpacked
 from .columns import USUAL_NAMES, check_distinct, listing, simplify, usual_columns
-from .times import as_arrow, format_times, parse_times
+from .times import as_arrow, format_spans, format_times, parse_times
 
 # %% ../../nbs/1_logs/03_tables.ipynb #51c45b79
 @dataclass(frozen=True)
@@ -451,6 +451,8 @@ def plain_column(column: pd.Series) -> pd.Series:
     if column.dtype.kind == "M" and column.dt.tz is not None:
         times = parse_times(column)
         return format_times(times.utc, times.offsets).set_axis(column.index)
+    if column.dtype.kind == "m":
+        return format_spans(column.to_numpy()).set_axis(column.index)
     if column.dtype == object:
         column = column.map(
             lambda cell: (

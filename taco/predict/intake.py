@@ -71,12 +71,9 @@ def name_of(value: Any, what: str) -> str:
     )
 
 
-def moment_of(value: Any, reading: Mapping[str, Any]) -> datetime:
+def moment_of(given: Any, reading: Mapping[str, Any]) -> datetime:
     """A time as a datetime with a zone. One without is in the training log's zone, or else in UTC."""
-    zone, wrong = (
-        reading.get("timezone"),
-        f"The time {value!r} cannot be read. Give a datetime, or ISO 8601 text.",
-    )
+    value, zone = given, reading.get("timezone")
     try:
         if isinstance(value, str) and re.match(r"\s*\d{4}-\d\d-\d\d($|T| \d\d:)", value):
             value = datetime.fromisoformat(value.strip())
@@ -86,13 +83,13 @@ def moment_of(value: Any, reading: Mapping[str, Any]) -> datetime:
         elif isinstance(value, np.datetime64):
             value = pd.Timestamp(value)
         if not isinstance(value, datetime) or value is pd.NaT:
-            raise InputError(wrong)
+            raise ValueError("not a time")
         moment: datetime = value.to_pydatetime(warn=False) if isinstance(value, pd.Timestamp) else value
         if not moment.tzinfo:
             return moment.replace(tzinfo=ZoneInfo(zone) if zone else UTC)
         return moment.astimezone(ZoneInfo(zone)) if zone else moment
     except (ValueError, OverflowError) as error:
-        raise InputError(wrong) from error
+        raise InputError(f"The time {given!r} cannot be read. Give a datetime, or ISO 8601 text.") from error
 
 # %% ../../nbs/5_predict/09_intake.ipynb #632b0f73
 _ROLES = {
