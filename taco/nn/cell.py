@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['graph_steps', 'uniform', 'GraphGRU']
 
-# %% ../../nbs/4_nn/02_cell.ipynb #bb54c8c4
+# %% ../../nbs/4_nn/02_cell.ipynb #2dc1f835
 from functools import partial
 from itertools import pairwise
 from typing import Any, Self
@@ -14,22 +14,26 @@ import numpy as np
 import torch
 from numba import njit
 from torch import Tensor, nn
+from torch.nn import functional
 
 from .gates import KERNEL, ONE, Walk, room, sigmoid, tanh
-from .trie import Means, Plan
+from .trie import Plan, beside
 
 # %% ../../nbs/4_nn/02_cell.ipynb #8c14a2d6
 def graph_steps(inputs: Tensor, weight: Tensor, state: Tensor, plan: Plan) -> tuple[Tensor, Tensor]:
     """The summaries (nodes, units) and all rows (rows, units) of `plan`, from the terms in x and the roots' `state`."""
-    rows, (bounds, sources) = [state], plan.neighbours
-    for start, stop in pairwise(plan.levels):
-        around = Means(bounds[start : stop + 1] - bounds[start], sources[bounds[start] : bounds[stop]])
-        x_z, x_r, x_h = inputs[plan.row_inputs[start:stop]].chunk(3, 1)
-        h_z, h_r, h_h = (around.of(rows[-1]) @ weight).chunk(3, 1)
+    rows, (bounds, sources) = [state], (beside(part, state) for part in plan.neighbours)
+    given = inputs.index_select(0, beside(plan.row_inputs[len(state) :], state))
+    for (start, stop), x in zip(
+        pairwise(plan.levels), given.split(np.diff(plan.levels).tolist()), strict=True
+    ):
+        first, last = plan.neighbours.bounds[[start, stop]].tolist()
+        around = functional.embedding_bag(sources[first:last], rows[-1], bounds[start:stop] - first)
+        (x_z, x_r, x_h), (h_z, h_r, h_h) = x.chunk(3, 1), (around @ weight).chunk(3, 1)
         candidate = torch.tanh(x_h + torch.sigmoid(x_r + h_r) * h_h)
-        rows.append(candidate.lerp(rows[-1][around.sources[around.bounds[:-1]]], torch.sigmoid(x_z + h_z)))
+        rows.append(candidate.lerp(rows[-1][sources[bounds[start:stop]]], torch.sigmoid(x_z + h_z)))
     every = torch.cat(rows)
-    return every[plan.node_rows].amax(1), every.detach()
+    return every[beside(plan.node_rows, state)].amax(1), every.detach()
 
 # %% ../../nbs/4_nn/02_cell.ipynb #cc2cd629
 @njit(**KERNEL)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['lstm_steps', 'lstm']
 
-# %% ../../nbs/4_nn/03_lstm.ipynb #85a55b8c
+# %% ../../nbs/4_nn/03_lstm.ipynb #95d24647
 from functools import partial
 from itertools import accumulate
 from typing import Any
@@ -16,7 +16,7 @@ from numba import njit
 from torch import Tensor
 
 from .gates import KERNEL, ONE, Walk, room, sigmoid, tanh
-from .trie import Tree
+from .trie import Tree, beside
 
 # %% ../../nbs/4_nn/03_lstm.ipynb #42409393
 def lstm_steps(inputs: Tensor, weight: Tensor, state: Tensor, tree: Tree) -> tuple[Tensor, Tensor]:
@@ -25,7 +25,7 @@ def lstm_steps(inputs: Tensor, weight: Tensor, state: Tensor, tree: Tree) -> tup
     `inputs` is (histories, 4 * units) and `weight` is (units, 4 * units). `state` is (roots, 2 * units), the hidden
     state beside the cell. Gradients flow from the hidden states to `inputs` and `weight`.
     """
-    (hidden, cell), parents = state.chunk(2, 1), torch.from_numpy(tree.parents).to(inputs.device)
+    (hidden, cell), parents = state.chunk(2, 1), beside(tree.parents, state)
     hiddens, cells = [], []
     for given, before in zip(
         inputs.split_with_sizes(tree.sizes), parents.split_with_sizes(tree.sizes), strict=True

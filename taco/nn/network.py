@@ -6,7 +6,7 @@
 __all__ = ['Graph', 'KNOTS', 'CONTEXT_KNOTS', 'CONTEXT_UNITS', 'TIME_UNITS', 'FOLLOWER_UNITS', 'SCALE', 'TRUST', 'Architecture',
            'Dimensions', 'Batch', 'State', 'Output', 'thermometer', 'Network']
 
-# %% ../../nbs/4_nn/05_network.ipynb #3c224137
+# %% ../../nbs/4_nn/05_network.ipynb #608baede
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ from torch.nn.utils.rnn import PackedSequence
 
 from .cell import GraphGRU, uniform
 from .lstm import lstm
-from .trie import Plan, Tree, last_events
+from .trie import Plan, Tree, beside, last_events
 
 # %% ../../nbs/4_nn/05_network.ipynb #2d242bb3
 Graph = Literal["recurrent", "stacked", "none"]
@@ -92,7 +92,7 @@ class Output(NamedTuple):
     remaining_time: Tensor
 
 # %% ../../nbs/4_nn/05_network.ipynb #b6a657fe
-KNOTS, CONTEXT_KNOTS, CONTEXT_UNITS, TIME_UNITS, FOLLOWER_UNITS = 16, 12, 96, 48, 8
+KNOTS, CONTEXT_KNOTS, CONTEXT_UNITS, TIME_UNITS, FOLLOWER_UNITS = 12, 8, 96, 48, 8
 SCALE, TRUST = 0.35, 0.25  # a step of Adam in the trust moves a dozen counts' votes at once
 
 
@@ -236,10 +236,10 @@ class Network(nn.Module):
             readout, graph = self._read_graph(batch, batch.plan, graph, fresh)
         inputs, tree, event = self._read_events(batch, readout, fresh)
         hidden, cells = lstm(inputs, self.recurrence, memory, tree)
-        last = torch.from_numpy(tree.rows[last_events(batch.sizes)]).to(cells.device)
+        last = beside(tree.rows[last_events(batch.sizes)], cells)
         memory = torch.cat([hidden.detach().index_select(0, last), cells.index_select(0, last)], 1)
         if len(hidden) < len(tree.rows):
-            hidden = hidden.index_select(0, torch.from_numpy(tree.rows).to(cells.device))
+            hidden = hidden.index_select(0, beside(tree.rows, cells))
         if batch.asked is not None:
             hidden, *event = (part.index_select(0, batch.asked) for part in (hidden, *event))
         return self._forecast(batch, hidden, event), State(graph, memory)
@@ -264,20 +264,18 @@ class Network(nn.Module):
             which = torch.cat([which, len(shares) + readout.rows.unsqueeze(1)], 1)
             shares = torch.cat([shares, readout.summaries @ self.from_graph])
         tree = Tree.of(batch.sizes, fresh, which.cpu().numpy())
-        return functional.embedding_bag(which[tree.examples], shares, mode="sum"), tree, []
+        return functional.embedding_bag(which[beside(tree.examples, which)], shares, mode="sum"), tree, []
 
     def _read_graph(self, batch: Batch, plan: Plan, before: Tensor, fresh: bool) -> tuple[_Readout, Tensor]:
         """What the graph makes of the events, and its new state."""
-        features, nodes = (
-            torch.from_numpy(part).to(before.device) for part in (plan.features, plan.event_nodes)
-        )
+        features, nodes = beside(plan.features, before), beside(plan.event_nodes, before)
         kinds = (functional.embedding(features, self.node_table) * (features > 0).unsqueeze(2)).flatten(1)
         if self.architecture.graph == "recurrent":
             summaries, rows = self.cell(kinds, plan, before[0, :1] if fresh else before.flatten(0, 1))
-            after = before if self.training else rows[plan.last_rows]
+            after = before if self.training else rows[beside(plan.last_rows, rows)]
             return _Readout(summaries, nodes), after
         convolved = plan.inputs.of(self.convolution(kinds)).relu()
-        node_inputs = torch.from_numpy(plan.row_inputs[plan.node_rows]).to(before.device)
+        node_inputs = beside(plan.row_inputs[plan.node_rows], before)
         summaries = functional.embedding_bag(node_inputs, convolved, mode="max").index_select(0, nodes)
         packed, after = self.gru(
             PackedSequence(summaries, torch.from_numpy(batch.sizes)), before.transpose(0, 1).contiguous()

@@ -106,7 +106,7 @@ def grouped_batches(
     return np.array_split(order[np.argsort(random.permutation(runs[-1] + 1)[runs], kind="stable")], batches)
 
 # %% ../../nbs/5_predict/07_fitting.ipynb #3730c986
-THINNED, IMAGINED, UNKNOWN, FEW_CASES = 0.08, 0.15, 0.1, 20
+THINNED, IMAGINED, UNKNOWN, FEW_CASES = 0.08, 0.3, 0.1, 20
 BATCH_EVENTS = 4000  # where nothing is learned from a batch
 
 

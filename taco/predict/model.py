@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['TIME_COLUMNS', 'Clock', 'Progress', 'Model']
 
-# %% ../../nbs/5_predict/05_model.ipynb #2a34f8b1
+# %% ../../nbs/5_predict/05_model.ipynb #abbfe595
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -19,7 +19,7 @@ from ..base.limits import MAX_CASE_LENGTH
 from ..logs.log import END, EventLog
 from ..nn.durations import Bins, cumulative_of
 from ..nn.network import Architecture, Dimensions, Network, Output, State
-from ..nn.trie import Packing, pack
+from ..nn.trie import Packing, beside, pack
 from ..petri.net import PetriNet
 from .attributes import EventFeatures
 from .context import Keys
@@ -53,7 +53,7 @@ class Progress(NamedTuple):
 
     def take(self, cases: NDArray[np.int64]) -> "Progress":
         """A copy of the progress of these cases, which may repeat."""
-        index = torch.from_numpy(cases).to(self.states[0].memory.device)
+        index = beside(cases, self.states[0].memory)
         return Progress(
             self.kinds[cases],
             [State(*(part.index_select(0, index) for part in state)) for state in self.states],
