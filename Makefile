@@ -44,6 +44,7 @@ wheel: .venv/.dev ## Build the wheel, and try it in a clean environment
 
 bench: oracle ## Measure again, one page at a time (needs the public logs in TACO_DATA)
 	@test -d "$(TACO_DATA)" || { echo "Set TACO_DATA to the folder of the public logs." >&2; exit 1; }
+	$(INSTALL) rustxes
 	$(BIN)/python tools/run_notebooks.py --slow --save --jobs 1 nbs/benchmarks/*.ipynb
 	$(BIN)/nbdev-clean --fname nbs/benchmarks
 

@@ -10,7 +10,7 @@ from torch.utils._pytree import tree_leaves, tree_map
 
 aten = torch.ops.aten
 DEVICE = torch.device("meta")
-MAY_MIX = {aten.copy_, aten.index, aten.gru}  # indices, and the sizes of a packed sequence, may stay on the CPU
+MAY_MIX = {aten.copy_, aten.gru}  # the sizes of a packed sequence stay on the CPU
 
 
 class Elsewhere(torch.Tensor):
@@ -45,7 +45,8 @@ class SecondDevice(TorchDispatchMode):
         here = [each for each in tensors if each.is_cpu and each.ndim]
         if any(each.is_meta and not isinstance(each, Elsewhere) for each in tensors) and there:
             raise RuntimeError(f"{function} got an array that torch moved unseen. Move it with `to`.")
-        if there and here and function.overloadpacket not in MAY_MIX:
+        indexing = function.overloadpacket is aten.index and isinstance(args[0], Elsewhere)
+        if there and here and not indexing and function.overloadpacket not in MAY_MIX:
             raise RuntimeError(f"{function} got tensors on two devices.")
         moved = bool(there)
         if kwargs.get("device"):

@@ -8,6 +8,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                   'taco.base.errors.check_whole': ('0_base/errors.html#check_whole', 'taco/base/errors.py')},
             'taco.base.files': { 'taco.base.files.atomic_write': ('0_base/files.html#atomic_write', 'taco/base/files.py'),
                                  'taco.base.files.check_output': ('0_base/files.html#check_output', 'taco/base/files.py'),
+                                 'taco.base.files.gathered': ('0_base/files.html#gathered', 'taco/base/files.py'),
                                  'taco.base.files.read_bytes': ('0_base/files.html#read_bytes', 'taco/base/files.py'),
                                  'taco.base.files.read_chunks': ('0_base/files.html#read_chunks', 'taco/base/files.py')},
             'taco.base.limits': { 'taco.base.limits.check_limit': ('0_base/limits.html#check_limit', 'taco/base/limits.py'),

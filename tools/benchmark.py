@@ -9,6 +9,7 @@ Rows that the file already has are skipped, so a run resumes, and several runs c
 import argparse
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -17,7 +18,7 @@ from typing import Any, get_args
 import pandas as pd
 import torch
 from filelock import FileLock
-from joblib import Parallel, delayed
+from joblib import Parallel, delayed, parallel_config
 
 from taco.base.errors import InputError
 from taco.base.files import atomic_write, check_output
@@ -114,6 +115,18 @@ def missing_jobs(options: argparse.Namespace, rows: pd.DataFrame) -> Iterator[An
             yield from (delayed(run)(options, name, log, fold) for fold in missing)
 
 
+@contextmanager
+def workers(scheduler: str | None) -> Iterator[None]:
+    """Send joblib's jobs to the Dask cluster of `scheduler`, if there is one."""
+    if scheduler is None:
+        yield
+        return
+    from distributed import Client
+
+    with Client(scheduler), parallel_config(backend="dask"):  # type: ignore[no-untyped-call]
+        yield
+
+
 def main() -> None:
     """Run the folds that the file lacks."""
     parser = argparse.ArgumentParser(
@@ -127,6 +140,7 @@ def main() -> None:
         "--suffixes", type=int, default=0, help="how many prefixes of a fold to score suffixes on"
     )
     parser.add_argument("--jobs", type=int, default=1, help="how many folds to run at once")
+    parser.add_argument("--scheduler", help="the address of a Dask cluster to run the folds of all the logs on")
     parser.add_argument("--device", default="auto")
     parser.add_argument("--max-epochs", type=int, help="for a quick trial, with --out")
     parser.add_argument("--out", type=Path, default=RESULTS)
@@ -136,9 +150,12 @@ def main() -> None:
 
     out = check_output(options.out)
     jobs = missing_jobs(options, read_rows(out))
-    for row in Parallel(options.jobs, return_as="generator_unordered", batch_size=1, max_nbytes=None)(jobs):
-        add_row(out, row)
-        print(*(row[key] for key in KEY), f"{row['accuracy']:.2%}", f"{row['fit_seconds']:.0f} s", flush=True)
+    with workers(options.scheduler):
+        width = -1 if options.scheduler else options.jobs
+        for row in Parallel(width, return_as="generator_unordered", batch_size=1, max_nbytes=None)(jobs):
+            add_row(out, row)
+            scores = f"{row['accuracy']:.2%}", f"{row['fit_seconds']:.0f} s"
+            print(*(row[key] for key in KEY), *scores, flush=True)
 
 
 if __name__ == "__main__":

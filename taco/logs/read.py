@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['LogLike', 'Columns', 'read_log']
 
-# %% ../../nbs/1_logs/05_read.ipynb #4dd727a6
+# %% ../../nbs/1_logs/05_read.ipynb #b763e13c
 import os
 import re
 import unicodedata
@@ -21,7 +21,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..base.errors import InputError
-from ..base.files import read_chunks
+from ..base.files import gathered, read_chunks
 from ..base.limits import MAX_ACTIVITIES, MAX_CASE_LENGTH, check_limit, check_shape
 from .columns import check_distinct, listing, named_column, simplify, usual_columns
 from .log import ACTIVITY, CASE, END, LIFECYCLE, OFFSET, RESOURCE, START, TIMESTAMP, EventLog
@@ -77,7 +77,7 @@ def _open_file(path: Path, expected: Sequence[str], **options: str | None) -> _S
     ):
         frame, classifiers, notes = read_xes(chain([head], chunks), path.name, options["encoding"])
         return _Source(frame, [f"Read {path.name} as XES.", *notes], True, classifiers)
-    table = parse_table(b"".join([head, *chunks]), path.name, expected, **options)
+    table = parse_table(gathered(chain([head], chunks)), path.name, expected, **options)
     return _Source(table.frame, [table.note], table=table)
 
 # %% ../../nbs/1_logs/05_read.ipynb #5c64e5f1

@@ -135,6 +135,11 @@ class Encoder:
             raise InputError(
                 "The model was trained with timestamps, and this log has none. Train it with time=False."
             )
+        if (back := (np.diff(log.times) < 0) & (log.positions[1:] > 0)).any():
+            case = log.case_ids[log.case_index[back.argmax()]]
+            raise InputError(
+                f"The events of case {case!r} are not in time order. read_log(log.events) sorts them."
+            )
         nodes, events = (
             NodeFeatures(self.net, self.node_columns),
             Events.of_log(log, self.categorical, self.numeric),

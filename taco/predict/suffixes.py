@@ -131,6 +131,7 @@ def sample(
     check_whole(samples, "samples", 1, MAX_SAMPLES)
     if events.dtype.kind not in "iu" or ((events < 0) | (events >= len(log.events))).any():
         raise InputError(f"events must be rows of the log, from 0 to {len(log.events) - 1:,}.")
+    events = events.astype(np.int64)
     rules = _automata(obey if obey is not None else [], model.encoder.activities, log)
     verdicts = _states_at(rules, log, events) if rules.constraints else np.zeros((len(events), 0), np.int16)
     inputs, draws = model.encoder.encode(log, events), dict[int, Draws]()
