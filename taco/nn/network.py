@@ -92,7 +92,7 @@ class Output(NamedTuple):
     remaining_time: Tensor
 
 # %% ../../nbs/4_nn/05_network.ipynb #b6a657fe
-KNOTS, CONTEXT_KNOTS, CONTEXT_UNITS, TIME_UNITS, FOLLOWER_UNITS = 12, 8, 96, 48, 8
+KNOTS, CONTEXT_KNOTS, CONTEXT_UNITS, TIME_UNITS, FOLLOWER_UNITS = 16, 12, 96, 48, 8
 SCALE, TRUST = 0.35, 0.25  # a step of Adam in the trust moves a dozen counts' votes at once
 
 
