@@ -140,7 +140,9 @@ def main() -> None:
         "--suffixes", type=int, default=0, help="how many prefixes of a fold to score suffixes on"
     )
     parser.add_argument("--jobs", type=int, default=1, help="how many folds to run at once")
-    parser.add_argument("--scheduler", help="the address of a Dask cluster to run the folds of all the logs on")
+    parser.add_argument(
+        "--scheduler", help="the address of a Dask cluster to run the folds of all the logs on"
+    )
     parser.add_argument("--device", default="auto")
     parser.add_argument("--max-epochs", type=int, help="for a quick trial, with --out")
     parser.add_argument("--out", type=Path, default=RESULTS)

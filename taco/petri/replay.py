@@ -42,6 +42,9 @@ class Ending(NamedTuple):
     consumed: int
 
 # %% ../../nbs/3_petri/02_replay.ipynb #eb3b17e8
+_TOGETHER = 2**15  # cases whose events stay in the processor's cache
+
+
 @dataclass
 class _Activity:
     transitions: list[int] = field(default_factory=list)
@@ -98,25 +101,26 @@ class Replayer:
     def run(self, log: EventLog) -> tuple[NDArray[np.int32], list[Step]]:
         """Replay all of `log`. Returns, for each event, an index into the list of distinct steps."""
         names, codes, width = log.activities, log.codes, len(log.activities)
-        lengths = np.diff(log.bounds)
-        longest_first = log.bounds[np.argsort(-lengths, kind="stable")]
-        running = len(lengths) - np.cumsum(np.bincount(lengths))[:-1]
-        states = np.full(len(lengths), self.start, dtype=np.int64)
         index = np.empty(len(codes), dtype=np.int32)
         numbers: dict[int, int] = {}
         steps: list[Step] = []
         after = np.empty(len(codes), dtype=np.int64)  # the state after each step
-        # All cases advance together, so Python sees only each position's distinct (state, activity) pairs.
-        for position, count in enumerate(running.tolist()):
-            events = longest_first[:count] + position
-            which, distinct = pd.factorize(states[:count] * width + codes[events])
-            pairs, known = distinct.tolist(), len(steps)
-            for pair in filterfalse(numbers.__contains__, pairs):
-                numbers[pair] = len(steps)
-                steps.append(self.step(pair // width, names[pair % width]))
-            after[known : len(steps)] = [step.state for step in steps[known:]]
-            index[events] = found = np.fromiter(map(numbers.__getitem__, pairs), np.int32)[which]
-            states = after[found]
+        for first in range(0, len(log), _TOGETHER):
+            lengths = np.diff(bounds := log.bounds[first : first + _TOGETHER + 1])
+            longest_first = bounds[np.argsort(-lengths, kind="stable")]
+            running = len(lengths) - np.cumsum(np.bincount(lengths))[:-1]
+            states = np.full(len(lengths), self.start, dtype=np.int64)
+            # The cases advance together, so Python sees only each position's distinct (state, activity) pairs.
+            for position, count in enumerate(running.tolist()):
+                events = longest_first[:count] + position
+                which, distinct = pd.factorize(states[:count] * width + codes[events])
+                pairs, known = distinct.tolist(), len(steps)
+                for pair in filterfalse(numbers.__contains__, pairs):
+                    numbers[pair] = len(steps)
+                    steps.append(self.step(pair // width, names[pair % width]))
+                after[known : len(steps)] = [step.state for step in steps[known:]]
+                index[events] = found = np.fromiter(map(numbers.__getitem__, pairs), np.int32)[which]
+                states = after[found]
         return index, steps
 
     def marking(self, state: int) -> tuple[int, ...]:

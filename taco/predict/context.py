@@ -25,7 +25,7 @@ DECAYS = (0.6, 0.96)
 class Context(NamedTuple):
     """What each event can know of other cases. A blank row follows, so that row -1 is no context."""
 
-    followers: NDArray[np.int16]  # (events, keys, MEMORY): activity codes, the latest first, and then -1
+    followers: NDArray[np.integer]  # (events, keys, MEMORY): activity codes, the latest first, and then -1
     numbers: NDArray[np.float32]  # (events, keys * NUMBERS + 3): from 0 to 1, or -1 where nothing is known
 
 # %% ../../nbs/5_predict/03_context.ipynb #5bd8f190
@@ -135,7 +135,7 @@ def _tally(followers: Any, rows: Any, activities: int, weights: Any) -> Any:
 _WEIGHTS = np.array([4 * (1 - decay) ** 0.5 * decay ** np.arange(MEMORY) for decay in DECAYS], np.float32)
 
 
-def tally(followers: NDArray[np.int16], rows: NDArray[np.int64], activities: int) -> NDArray[np.float32]:
+def tally(followers: NDArray[np.integer], rows: NDArray[np.int64], activities: int) -> NDArray[np.float32]:
     """log(1 + count) for each decaying count of the followers of `rows`, as (rows, keys * decays, activities)."""
     tallies: NDArray[np.float32] = _tally(followers, rows, activities, _WEIGHTS)
     return np.log(tallies, out=tallies)
@@ -209,9 +209,10 @@ class Board:
             raise ValueError("the context names an activity that the model lacks")
 
 
-def blank_context(events: int, keys: int) -> Context:
-    """Room for the context of some events."""
-    followers = np.empty((events + 1, keys, MEMORY), np.int16)
-    numbers = np.empty((events + 1, keys * NUMBERS + 3 * bool(keys)), np.float32)
+def blank_context(events: int, keys: Keys | None) -> Context:
+    """Room for the context of some events. It is most of an encoded log, so a code takes one byte if it can."""
+    count, narrow = len(keys or ()), keys is None or len(keys.endings) <= 128
+    followers = np.empty((events + 1, count, MEMORY), np.int8 if narrow else np.int16)
+    numbers = np.empty((events + 1, count * NUMBERS + 3 * bool(count)), np.float32)
     followers[-1] = numbers[-1] = -1
     return Context(followers, numbers)

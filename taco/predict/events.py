@@ -75,7 +75,8 @@ class Events(NamedTuple):
             values[:, column] = np.array([*(number(value, name) for value in distinct.tolist()), np.nan])[
                 codes
             ]
-        cases = np.array([_hash(case) for case in log.case_ids.tolist()], np.int64)[log.case_index]
+        # Each id comes once, and would only push the attributes' values out of the cache.
+        cases = np.fromiter(map(_hash.__wrapped__, log.case_ids.tolist()), np.int64)[log.case_index]
         return cls(cases, log.times, log.local_times, identities, values)
 
     @classmethod

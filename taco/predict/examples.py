@@ -38,7 +38,7 @@ class Inputs:
     context_rows: NDArray[np.int64]  # for each event, its row of `context`, or -1
 
 
-CHUNK = 2**14  # events whose working arrays stay in the processor's cache
+CHUNK = 2**16  # events whose working arrays stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -148,7 +148,7 @@ class Encoder:
         effects, states, deviated = nodes.describe(steps, index)
         order, codes = np.argsort(log.times, kind="stable"), log.codes_in(self.activities)
         wanted = order if asked is None else order[np.isin(order, asked, kind="table")]
-        context, context_rows = blank_context(len(wanted), len(self.keys or ())), np.full(len(order), -1)
+        context, context_rows = blank_context(len(wanted), self.keys), np.full(len(order), -1)
         context_rows[wanted] = np.arange(len(wanted))
         boards = []  # each with the activities that it is shown, and the rows of context that it fills
         if self.keys and len(wanted):
@@ -162,7 +162,8 @@ class Encoder:
         # The log passes as a stream would, so the time for an event does not grow with the log.
         tables: dict[str, NDArray[np.int64]] = {}
         for start in range(0, len(order), CHUNK):
-            rows = order[start : start + CHUNK]
+            timely = order[start : start + CHUNK]
+            rows = timely[by_case := timely.argsort()]  # in the log's order, which is that of the memory
             chunk, carry = (
                 Events._make(part.take(rows, 0) for part in events),
                 Carry(log.case_index[rows], len(log), tables),
@@ -172,9 +173,10 @@ class Encoder:
                 encoded = Encoded._make(np.empty((len(order), part.shape[1]), part.dtype) for part in parts)
             for whole, part in zip(encoded, parts, strict=True):
                 whole[rows] = part
+            notes = notes.take(by_case.argsort(), 0) if boards else notes
             for board, activities, filled in boards:
-                notes[:, 2] = activities[rows]
-                board.exchange(notes, filled[rows], context)
+                notes[:, 2] = activities[timely]
+                board.exchange(notes, filled[timely], context)
         return Inputs(nodes, effects, states, encoded, context, context_rows)
 
     def describe(
@@ -228,7 +230,7 @@ class Encoder:
         if (rows >= 0).any():
             followers = tally(inputs.context.followers, rows, len(self.activities))
         parts = categories, numbers, flags.astype(np.float32), followers, inputs.context.numbers.take(rows, 0)
-        tensors = [torch.from_numpy(part).to(device) for part in parts]
-        return Batch(
-            packing.sizes, plan, *tensors, asked=None if asked is None else torch.from_numpy(asked).to(device)
-        )
+        tensors = [
+            torch.from_numpy(part).to(device) for part in (parts if asked is None else (*parts, asked))
+        ]
+        return Batch(packing.sizes, plan, *tensors)

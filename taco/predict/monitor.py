@@ -279,7 +279,7 @@ class Monitor:
         encoded, notes = encoder.describe(
             Events.of_rows([each.row for each in accepted]), carry, codes, deviated
         )
-        context = blank_context(len(slots), len(encoder.keys or ()))
+        context = blank_context(len(slots), encoder.keys)
         if self._board:
             self._board.exchange(notes, np.arange(len(slots)), context)
 
