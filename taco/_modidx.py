@@ -1277,6 +1277,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                               'taco/predict/fitting.py'),
                                       'taco.predict.fitting.Course.example': ( '5_predict/fitting.html#course.example',
                                                                                'taco/predict/fitting.py'),
+                                      'taco.predict.fitting.Course.large': ( '5_predict/fitting.html#course.large',
+                                                                             'taco/predict/fitting.py'),
                                       'taco.predict.fitting.Course.members': ( '5_predict/fitting.html#course.members',
                                                                                'taco/predict/fitting.py'),
                                       'taco.predict.fitting.Course.network': ( '5_predict/fitting.html#course.network',
