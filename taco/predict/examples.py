@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['CHUNK', 'Inputs', 'Encoder']
 
-# %% ../../nbs/5_predict/04_examples.ipynb #2aa10787
+# %% ../../nbs/5_predict/04_examples.ipynb #b4ce4e35
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import torch
@@ -159,7 +160,7 @@ class Encoder:
                 shown = np.where(log.positions < cuts[log.case_index], codes, -1)
                 boards.append((Board(self.keys), shown, np.where(thinned, context_rows, -1)))
 
-        # The log passes as a stream would, so the time for an event does not grow with the log.
+        # The log passes as a stream would, so the working arrays stay small however long it is.
         tables: dict[str, NDArray[np.int64]] = {}
         for start in range(0, len(order), CHUNK):
             timely = order[start : start + CHUNK]
@@ -219,18 +220,27 @@ class Encoder:
                 inputs.effects[rows], packing.sizes, inputs.nodes.effects, self.neighbours, start
             )
         categories, numbers, flags = (part.take(rows, 0) for part in inputs.encoded)
-        rows = np.full_like(rows, -1) if alone else inputs.context_rows[rows]
+        context_rows = np.full_like(rows, -1) if alone else inputs.context_rows[rows]
         if imagined is not None:
             unseen = imagined >= 0
             categories[unseen], numbers[unseen], flags[unseen] = self.typical[imagined[unseen]], -1, False
-            rows[unseen] = -1
+            context_rows[unseen] = -1
         if asked is not None:
-            rows = rows[asked]
-        followers = np.zeros((len(rows), 0, 0), np.float32)
-        if (rows >= 0).any():
-            followers = tally(inputs.context.followers, rows, len(self.activities))
-        parts = categories, numbers, flags.astype(np.float32), followers, inputs.context.numbers.take(rows, 0)
-        tensors = [
-            torch.from_numpy(part).to(device) for part in (parts if asked is None else (*parts, asked))
-        ]
-        return Batch(packing.sizes, plan, *tensors)
+            context_rows = context_rows[asked]
+        followers = np.zeros((len(context_rows), 0, 0), np.float32)
+        if (context_rows >= 0).any():
+            followers = tally(inputs.context.followers, context_rows, len(self.activities))
+
+        def tensor(array: NDArray[Any]) -> torch.Tensor:
+            return torch.from_numpy(array).to(device)
+
+        return Batch(
+            packing.sizes,
+            plan,
+            tensor(categories),
+            tensor(numbers),
+            tensor(flags.astype(np.float32)),
+            tensor(followers),
+            tensor(inputs.context.numbers.take(context_rows, 0)),
+            None if asked is None else tensor(asked),
+        )
