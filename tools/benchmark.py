@@ -27,11 +27,12 @@ from taco.evaluation.evaluate import evaluate
 from taco.evaluation.folds import Forecaster
 from taco.evaluation.report import MODEL
 from taco.evaluation.splits import PAPER_FOLDS, Split
+from taco.forecast.predictor import Predictor
 from taco.logs.datasets import PUBLIC_LOGS, load_dataset
 from taco.logs.log import EventLog
 from taco.logs.synthetic import synthetic_log
+from taco.predict.event_predictor import choose_device
 from taco.predict.fitting import PAPER
-from taco.predict.predictor import Predictor, choose_device
 
 RESULTS = Path(__file__).resolve().parent.parent / "nbs" / "benchmarks" / "results" / "prediction.csv"
 KEY = ["approach", "split", "log", "fold"]

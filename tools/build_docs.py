@@ -35,13 +35,16 @@ SECTIONS = {
     "0_base": "0. Foundations",
     "1_logs": "1. Logs",
     "2_declare": "2. Declare",
+    "3_deviance": "3. Deviance mining",
     "3_petri": "3. Petri nets",
     "4_nn": "4. The network",
-    "5_predict": "5. Prediction",
-    "6_evaluate": "6. Evaluation",
-    "7_present": "7. Pictures and the command",
+    "5_predict": "5. Prediction after each event",
+    "6_forecast": "6. Forecasts for open cases",
+    "7_monitor": "7. The monitor",
+    "8_evaluate": "8. Evaluation",
+    "9_present": "9. Pictures and the command",
 }
-COMMAND_PAGE = NOTEBOOKS / "7_present" / "16_main.ipynb"
+COMMAND_PAGE = NOTEBOOKS / "9_present" / "16_main.ipynb"
 EXPORT = re.compile(r"#\|\s*export\n")
 FENCE_LINK_OR_NAME = re.compile(r"```.*?```|\[[^\]\n]*\]\([^)]*\)|^#[^\n]*|`(taco\.)?([^`\n]+)`", re.S | re.M)
 Definition = ast.FunctionDef | ast.ClassDef
@@ -179,7 +182,7 @@ def stage() -> None:
     shutil.rmtree(STAGE, ignore_errors=True)
     shutil.copytree(NOTEBOOKS, STAGE, ignore=shutil.ignore_patterns(".*", "*.ipynb", "*.py", "samples"))
     sections = {title: sorted((NOTEBOOKS / folder).glob("*.ipynb")) for folder, title in SECTIONS.items()}
-    sections[SECTIONS["7_present"]].remove(COMMAND_PAGE)
+    sections[SECTIONS["9_present"]].remove(COMMAND_PAGE)
     sections[SECTIONS["reference"]].append(COMMAND_PAGE)
     pages = [NOTEBOOKS / "index.ipynb", *(page for section in sections.values() for page in section)]
     if strays := set(NOTEBOOKS.glob("[!.]*/*.ipynb")) - set(pages):

@@ -15,9 +15,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..base.errors import InputError
+from ..logs.intake import moment_of
 from ..logs.log import EventLog, microseconds_of
 from ..nn.durations import cumulative_of
-from .intake import moment_of
 from .model import Model
 
 # %% ../../nbs/5_predict/10_deadlines.ipynb #111810af
