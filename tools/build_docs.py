@@ -44,7 +44,7 @@ SECTIONS = {
     "8_evaluate": "8. Evaluation",
     "9_present": "9. Pictures and the command",
 }
-COMMAND_PAGE = NOTEBOOKS / "9_present" / "16_main.ipynb"
+COMMAND_PAGE = NOTEBOOKS / "9_present" / "20_main.ipynb"
 EXPORT = re.compile(r"#\|\s*export\n")
 FENCE_LINK_OR_NAME = re.compile(r"```.*?```|\[[^\]\n]*\]\([^)]*\)|^#[^\n]*|`(taco\.)?([^`\n]+)`", re.S | re.M)
 Definition = ast.FunctionDef | ast.ClassDef
