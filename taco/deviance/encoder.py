@@ -74,7 +74,7 @@ def cut_and_encode(
     """The encoding after a cut. A case that the cut leaves empty keeps its row, as a case with no known activity."""
     if cut is None:
         return encode(log, constraints, vacuous)
-    nothing = EventLog.from_traces([[cut.activity]])
+    nothing = EventLog.from_traces([cut.activities[:1]])
     blank = nothing.events.reindex(columns=log.events.columns)
     table = (
         encode(EventLog(blank), constraints, vacuous)
@@ -278,7 +278,7 @@ class DeclareEncoder(TransformerMixin, BaseEstimator):
             "options": self.get_params(),
             "constraints": list(map(str, self._fitted())),
             "templates": custom_templates(self.constraints_),
-            "cut": self.cut_ and [self.cut_.activity, self.cut_.predecessors],
+            "cut": self.cut_ and [self.cut_.activities, self.cut_.predecessors],
         }
         write_archive(path, "encoder", meta, {})
 
@@ -289,5 +289,7 @@ class DeclareEncoder(TransformerMixin, BaseEstimator):
             define_template(*definition)
         encoder = cls(**meta["options"])
         encoder.constraints_ = [Constraint.parse(each) for each in meta["constraints"]]
-        encoder.cut_ = Cut(meta["cut"][0], tuple(meta["cut"][1])) if meta["cut"] else None
+        encoder.cut_ = (
+            Cut(tuple(np.atleast_1d(meta["cut"][0]).tolist()), tuple(meta["cut"][1])) if meta["cut"] else None
+        )
         return encoder

@@ -182,7 +182,7 @@ class Explanation:
             sizes=dict(meta["sizes"]),
             chances=arrays["chances"].reshape(len(rules) + 1, len(meta["sizes"])),
             tree=_node(meta["tree"]),
-            cut=meta["cut"] and Cut(meta["cut"][0], tuple(meta["cut"][1])),
+            cut=meta["cut"] and Cut(tuple(np.atleast_1d(meta["cut"][0]).tolist()), tuple(meta["cut"][1])),
             notes=tuple(meta["notes"]),
         )
 
@@ -373,7 +373,7 @@ def explain(
         f"Scores are from {folds} folds, each with its own discovery. Rules show association, not cause.": True,
         "The rules do little or no better than chance on held-out cases.": rules
         and scores["auc"].iloc[0] < _CHANCE_AUC,
-        f"Cases were cut before {guard.cut and guard.cut.activity!r}, or at their last chance of it.": guard.cut,
+        f"Cases were cut before {guard.cut and guard.cut.activities[0]!r}, or at their last chance of it.": guard.cut,
         f"Kept out of the rules, as they give the label away: {', '.join(hidden)}.": hidden,
         f"{len(whole) - len(log):,} cases had no label, or nothing before the cut.": len(log) < len(whole),
         f"Rules and scores come from a sample of {len(sample):,} cases; each rule's figures from all.": not keep.all(),

@@ -8,8 +8,8 @@ __all__ = ['MAX_CLASSES', 'LabelsLike', 'Cut', 'Labels', 'label_by_duration', 'l
 
 # %% ../../nbs/3_deviance/03_labels.ipynb #1ee6893e
 import re
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from difflib import get_close_matches
 from html import escape
@@ -35,9 +35,9 @@ from ..logs.tables import read_table
 # %% ../../nbs/3_deviance/03_labels.ipynb #eb334dca
 @dataclass(frozen=True)
 class Cut:
-    """Ends each case before `activity`. A case without it ends after its last event among `predecessors`."""
+    """Ends each case before any of `activities`, or else after its last event among `predecessors`."""
 
-    activity: str
+    activities: tuple[str, ...]
     predecessors: tuple[str, ...]
 
     def apply(self, log: EventLog) -> EventLog:
@@ -47,7 +47,7 @@ class Cut:
         cases = log.case_index[chances]
         ends[cases] = 0
         np.maximum.at(ends, cases, log.positions[chances] + 1)
-        hits = np.flatnonzero(log.codes_in([self.activity]) == 0)
+        hits = np.flatnonzero(log.codes_in(self.activities) >= 0)
         cases, first = np.unique(log.case_index[hits], return_index=True)
         ends[cases] = log.positions[hits[first]]
         return log.filter(log.positions < ends[log.case_index])
@@ -65,6 +65,7 @@ class Labels:
     hidden: tuple[str, ...] = ()
     cut: Cut | None = None
     describes_case: bool = False
+    source: Mapping[str, Any] = field(default_factory=lambda: {"kind": "given"})
 
     def conclusion(self, label: Any) -> str:
         """The words for a case having this label. The name may be a phrase that `describes_case` when it is true."""
@@ -159,7 +160,10 @@ def label_by_duration(log: LogLike, slower_than: str | timedelta) -> Labels:
         .removeprefix("0 days ")
     )
     name = f"slower than {re.sub('^1 days', '1 day', words)}"
-    return Labels(durations > limit, name, _duration_attributes(log, durations), describes_case=True)
+    source = {"kind": "duration", "seconds": limit.total_seconds()}
+    return Labels(
+        durations > limit, name, _duration_attributes(log, durations), describes_case=True, source=source
+    )
 
 # %% ../../nbs/3_deviance/03_labels.ipynb #a7ebf2e3
 _OUTCOME_NAMES = (
@@ -177,19 +181,25 @@ def _hindsight(log: EventLog, values: pd.Series, cut: Cut) -> tuple[str, ...]:
     return tuple(name for name in present if fixed.get(name, False) or telling[name])
 
 
-def label_by_activity(log: LogLike, activity: str) -> Labels:
-    """True for the cases in which `activity` occurs."""
+def label_by_activity(log: LogLike, activity: str | int | Iterable[str | int]) -> Labels:
+    """True for the cases in which `activity` occurs, or any of several."""
     log = read_log(log)
-    if activity not in log.activities:
-        raise _missing("activity", activity, list(log.activities))
-    rows = np.flatnonzero(log.codes == log.activities.index(activity))
+    several = isinstance(activity, Iterable) and not isinstance(activity, str)
+    names = tuple(dict.fromkeys(map(str, activity if several else [activity])))
+    if not names:
+        raise InputError("Name at least one activity to label the cases by.")
+    for name in names:
+        if name not in log.activities:
+            raise _missing("activity", name, list(log.activities))
+    rows = np.flatnonzero(log.codes_in(names) >= 0)
     cases, first = np.unique(log.case_index[rows], return_index=True)
     rows = rows[first]
     before = np.unique(log.codes[rows[log.positions[rows] > 0] - 1])
     values = pd.Series(np.isin(np.arange(len(log)), cases), index=log.case_ids)
-    cut = Cut(activity, tuple(log.activities[code] for code in before))
+    cut = Cut(names, tuple(log.activities[code] for code in before))
     hidden = _hindsight(log, values, cut)
-    return Labels(values, f"one with {quote(activity)}", hidden, cut, describes_case=True)
+    source = {"kind": "activity", "activities": list(names)}
+    return Labels(values, f"one with {' or '.join(map(quote, names))}", hidden, cut, True, source)
 
 # %% ../../nbs/3_deviance/03_labels.ipynb #304b0e1f
 def label_by_attribute(log: LogLike, name: str, equals: Any = None, above: float | None = None) -> Labels:
@@ -208,8 +218,14 @@ def label_by_attribute(log: LogLike, name: str, equals: Any = None, above: float
     values, codes = last[column], pd.factorize(last[column])[0]
     copies = [column] + [each for each in usable if np.array_equal(pd.factorize(last[each])[0], codes)]
     hidden, short = tuple(dict.fromkeys(copies)), column.removeprefix("case:")
+    source = {
+        "kind": "attribute",
+        "name": column,
+        "value": None if equals is None else str(equals),
+        "above": None if above is None else float(above),
+    }
     if equals is None and above is None:
-        return Labels(values, short, hidden)
+        return Labels(values, short, hidden, source=source)
     relation, operand = ("is", str(equals)) if above is None else (">", number_text(above))
     test = Comparison(Attribute("A", column), relation, (operand,))
     one_event_each = EventLog(log.events.iloc[log.bounds[:-1]].assign(**{column: values.array}))
@@ -219,6 +235,7 @@ def label_by_attribute(log: LogLike, name: str, equals: Any = None, above: float
         f"one whose {test.text(lambda _: short)}",
         hidden,
         describes_case=True,
+        source=source,
     )
 
 # %% ../../nbs/3_deviance/03_labels.ipynb #41900b62
