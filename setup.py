@@ -10,7 +10,7 @@ settings = parser["DEFAULT"]
 
 setup(
     packages=find_packages(include=["taco", "taco.*"]),
-    package_data={"taco": ["py.typed"]},
+    package_data={"taco": ["py.typed", "__init__.pyi"]},
     keywords=settings["keywords"].split(),
     install_requires=settings["requirements"].split(),
     extras_require={name: packages.split() for name, packages in parser["extras"].items()},
