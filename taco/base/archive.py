@@ -8,7 +8,8 @@ __all__ = ['FORMAT_VERSION', 'Restored', 'write_archive', 'read_archive']
 # %% ../../nbs/0_base/05_archive.ipynb #1426ec2a
 import json
 import zipfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
 from typing import Any, TypeVar
@@ -22,7 +23,7 @@ from .files import atomic_write, read_bytes
 from .limits import MAX_ARCHIVE_BYTES, check_limit
 
 # %% ../../nbs/0_base/05_archive.ipynb #c8547408
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _HEADER, _ARRAYS = "taco.json", "arrays.safetensors"
 
 
@@ -55,31 +56,36 @@ def _member(archive: zipfile.ZipFile, name: str) -> bytes:
     return archive.read(name)
 
 
-def read_archive(
-    path: str | Path, readers: Mapping[str, Callable[[dict[str, Any], dict[str, NDArray[Any]]], Restored]]
-) -> Restored:
-    """Open a saved file, and hand its `meta` and `arrays` to the one of `readers` that its kind names."""
-    name, content = Path(path).name, read_bytes(path, MAX_ARCHIVE_BYTES)
-    if not content.startswith(_HEADER.encode(), 30):  # where zip puts its first member's name
-        raise InputError(
-            f"{name} is not a file saved by taco. Give a file that `save` or `taco train` wrote."
-        )
+@contextmanager
+def _as_damage(name: str) -> Iterator[None]:
+    """Report a failure to make sense of the file `name` as damage."""
     try:
-        with zipfile.ZipFile(BytesIO(content)) as archive:
-            header = json.loads(_member(archive, _HEADER))
-            if header["version"] > FORMAT_VERSION:
-                problem = (
-                    f"has format version {header['version']}, newer than {FORMAT_VERSION}. Upgrade taco."
-                )
-            elif header["kind"] not in readers:
-                problem = f"holds a saved {header['kind']}. Give a saved {' or '.join(readers)}."
-            else:
-                return readers[header["kind"]](
-                    header["meta"], safetensors.numpy.load(_member(archive, _ARRAYS))
-                )
-    except ImportError:
+        yield
+    except (InputError, ImportError, MemoryError, OSError, Warning):
         raise
     except Exception as error:
         cause = " ".join(f"{type(error).__name__}: {error}".split())[:200]
         raise InputError(f"{name} is damaged ({cause}). Save or copy it again.") from error
-    raise InputError(f"{name} {problem}")
+
+
+def read_archive(
+    path: str | Path, readers: Mapping[str, Callable[[dict[str, Any], dict[str, NDArray[Any]]], Restored]]
+) -> Restored:
+    """Open a saved file, and hand its `meta` and `arrays` to the one of `readers` that its kind names."""
+    name = Path(path).name
+    content = read_bytes(path, MAX_ARCHIVE_BYTES)
+    if not content.startswith(_HEADER.encode(), 30):  # where zip puts its first member's name
+        raise InputError(
+            f"{name} is not a file saved by taco. Give a file that `save` or `taco train` wrote."
+        )
+    with _as_damage(name), zipfile.ZipFile(BytesIO(content)) as archive:
+        header = json.loads(_member(archive, _HEADER))
+        version = header["version"]
+        if version > FORMAT_VERSION:
+            raise InputError(
+                f"{name} has format version {version}, newer than {FORMAT_VERSION}. Upgrade taco."
+            )
+        if header["kind"] not in readers:
+            raise InputError(f"{name} holds a saved {header['kind']}. Give a saved {' or '.join(readers)}.")
+        arrays = safetensors.numpy.load(_member(archive, _ARRAYS))
+        return readers[header["kind"]](header["meta"] | {"format": version}, arrays)

@@ -103,9 +103,14 @@ def open_log(arguments: Arguments, path: str, like: Mapping[str, Any] | None = N
 
 # %% ../../nbs/9_present/12_options.ipynb #a35f0791
 def add_complete(parser: Parser, effect: str) -> None:
-    """Declare `--complete`, whose `effect` on the other cases ends its help."""
+    """Declare `--as-of` and `--complete`, whose `effect` on the other cases ends its help."""
     meaning = f"the activities that end a case, or one true-or-false column; {effect}"
     parser.add_argument("--complete", nargs="+", action="extend", metavar="NAME", help=meaning)
+    parser.add_argument(
+        "--as-of",
+        metavar="TIME",
+        help="the moment of the export, such as 2024-06-30; later events are left out",
+    )
 
 
 def complete_of(arguments: Arguments) -> str | list[str] | None:
