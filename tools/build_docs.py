@@ -1,7 +1,7 @@
 """Build the site in `_docs/` from the notebooks and their stored outputs.
 
-nbdev's processors prepare each page, and Quarto renders it. Definitions are read from their source instead of
-being run, so only the reference pages, which show today's signatures and limits, import the package.
+nbdev's processors prepare each page, and Quarto renders it. Every exported cell is shown as it is written, and a
+public name gets its signature and docstring above that. Only the reference pages are run again.
 """
 
 import argparse
@@ -11,6 +11,7 @@ import re
 import shutil
 import subprocess
 import sys
+import textwrap
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
@@ -18,39 +19,41 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from check_docs import docstring_sections, public_definitions
 from execnb.shell import CaptureShell
 from fastcore.nbio import mk_cell, read_nb, write_nb
 from nbdev.frontmatter import FrontmatterProc
 from nbdev.process import NBProcessor
 from nbdev.processors import hide_, populate_language, rm_export, strip_ansi
 
-import taco
-
 ROOT = Path(__file__).resolve().parent.parent
-NOTEBOOKS, STAGE, SITE = ROOT / "nbs", ROOT / "_proc", ROOT / "_docs"
-SECTIONS = {
-    "tutorials": "Tutorials",
-    "reference": "Reference",
-    "benchmarks": "Benchmarks",
-    "0_base": "0. Foundations",
-    "1_logs": "1. Logs",
-    "2_declare": "2. Declare",
-    "3_deviance": "3. Deviance mining",
-    "3_petri": "3. Petri nets",
-    "4_nn": "4. The network",
-    "5_predict": "5. Prediction after each event",
-    "6_forecast": "6. Forecasts for open cases",
-    "7_monitor": "7. The monitor",
-    "8_evaluate": "8. Evaluation",
-    "9_present": "9. Pictures and the command",
+NOTEBOOKS = ROOT / "nbs"
+STAGE = ROOT / "_proc"
+SITE = ROOT / "_docs"
+GUIDES = ("tutorials", "reference", "benchmarks")
+# The numbered folders follow the guides, in their order. One that is not here is titled by its name.
+TITLES = {
+    "base": "Foundations",
+    "declare": "Declare constraints",
+    "deviance": "Deviance mining",
+    "petri": "Petri nets",
+    "nn": "The network",
+    "survival": "Open and finished cases",
+    "predict": "Prediction after each event",
+    "forecast": "Forecasts for open cases",
+    "monitor": "The monitor",
+    "evaluate": "Evaluation",
+    "present": "Pictures and the command",
 }
 COMMAND_PAGE = NOTEBOOKS / "9_present" / "20_main.ipynb"
-EXPORT = re.compile(r"#\|\s*export\n")
+EXPORT = re.compile(r"#\|\s*exporti?\n")
 FENCE_LINK_OR_NAME = re.compile(r"```.*?```|\[[^\]\n]*\]\([^)]*\)|^#[^\n]*|`(taco\.)?([^`\n]+)`", re.S | re.M)
+ENTRY = re.compile(r"^(\S.*)((?:\n(?: .*|$))*)", re.MULTILINE)
+PUBLIC = {(each.__module__, each.__name__) for each in public_definitions()}
 Definition = ast.FunctionDef | ast.ClassDef
 
 
-def public_definitions(tree: ast.Module | ast.ClassDef) -> Iterator[Definition]:
+def named_definitions(tree: ast.Module | ast.ClassDef) -> Iterator[Definition]:
     """The functions and classes directly in `tree` whose names have no leading underscore."""
     return (node for node in tree.body if isinstance(node, Definition) and not node.name.startswith("_"))
 
@@ -71,17 +74,34 @@ def signature(node: Definition) -> str:
     return f"class {node.name}" + (f"({fields})" if fields else "")
 
 
+def entry_markdown(entry: re.Match[str]) -> str:
+    """A docstring's `name : type` line and the indented text under it, as an item of a definition list."""
+    name, _, kind = entry[1].partition(" : ")
+    text = textwrap.indent(textwrap.dedent(entry[2]).strip(), "    ").lstrip()
+    term = f"`{name}` [{kind}]{{.kind}}" if kind else f"`{name}`"
+    return f"{term}\n:   {text}\n\n" if text else f"{entry[1]}\n"
+
+
 def docstring_markdown(text: str) -> str:
-    """A docstring as Markdown. A "Parameters" section, as scikit-learn writes them, becomes a list."""
-    prose, _, parameters = text.partition("Parameters\n----------\n")
-    return prose + re.sub(r"^(\w[\w, ]*) : ", r"- `\1`: ", parameters, flags=re.MULTILINE)
+    """A docstring in numpy's style as Markdown."""
+    parts = []
+    for title, body in docstring_sections(text).items():
+        if title:
+            parts.append(f"[{title}]{{.rubric}}")
+        if title == "Examples":
+            parts.append(f"```python\n{body.strip()}\n```")
+        elif title in ("", "Notes", "References", "See Also"):
+            parts.append(body)
+        else:
+            parts.append(ENTRY.sub(entry_markdown, body))
+    return "\n\n".join(parts)
 
 
 def describe(node: Definition, prefix: str = "") -> str:
     """A definition's signature and docstring, and those of its methods."""
     parts = [f"```python\n{signature(node)}\n```", docstring_markdown(ast.get_docstring(node) or "")]
     if isinstance(node, ast.ClassDef):
-        parts += [describe(member, f"{node.name}.") for member in public_definitions(node)]
+        parts += [describe(member, f"{node.name}.") for member in named_definitions(node)]
     fence = ":::" if prefix else "::::"
     return "\n\n".join([f"{fence} {{#api-{prefix}{node.name} .api}}", *parts, fence])
 
@@ -95,15 +115,19 @@ def only_imports(source: str) -> bool:
     )
 
 
-def exported_page_part(source: str) -> str:
-    """An exported cell as its public definitions, with its source folded beneath. Bare imports are left out."""
+def exported_page_part(source: str, module: str) -> str:
+    """An exported cell as Markdown. Its source is folded if it only imports, or if it defines a public name."""
     tree = ast.parse(source)
+    public = [node for node in named_definitions(tree) if (module, node.name) in PUBLIC]
+    anchors = "".join(f'<span id="api-{x.name}"></span>' for x in named_definitions(tree) if x not in public)
+    names = ", ".join(f"<code>{node.name}</code>" for node in tree.body if isinstance(node, Definition))
     if only_imports(source):
-        return ""
-    names = [node.name for node in tree.body if isinstance(node, Definition)]
-    summary = f"Source of {', '.join(f'<code>{name}</code>' for name in names)}" if names else "Source"
-    folded = f"<details><summary>{summary}</summary>\n\n````python\n{source}\n````\n\n</details>"
-    return "\n\n".join([*map(describe, public_definitions(tree)), folded])
+        details = f"<details><summary>Imports of <code>{module}</code></summary>"
+    else:
+        summary = f"Source of {names}" if names else "Source"
+        details = f"<details{'' if public else ' open'}><summary>{anchors}{summary}</summary>"
+    code = f"```{{=html}}\n{details}\n```\n\n````python\n{source}\n````\n\n```{{=html}}\n</details>\n```"
+    return "\n\n".join([*map(describe, public), code])
 
 
 def link_targets(pages: list[Path]) -> dict[str, Path]:
@@ -113,13 +137,14 @@ def link_targets(pages: list[Path]) -> dict[str, Path]:
         for page in pages
         for cell in read_nb(page).cells
         if EXPORT.match(cell.source)
-        for node in public_definitions(ast.parse(cell.source))
+        for node in named_definitions(ast.parse(cell.source))
     ]
     counts = Counter(name for name, _ in found)
+    public = {name for _, name in PUBLIC}
     return {
         name: page
         for name, page in found
-        if counts[name] == 1 and (name in taco.__all__ or "_" in name or name[0].isupper())
+        if counts[name] == 1 and (name in public or "_" in name or name[0].isupper())
     }
 
 
@@ -160,10 +185,13 @@ def stage_page(page: Path, targets: dict[str, Path]) -> None:
     notebook = read_nb(page)
     if page.parent.name == "reference":
         refresh(notebook)
+    module = ""
     for position, cell in enumerate(notebook.cells):
+        if named := re.match(r"#\|\s*default_exp:?\s+(\S+)", cell.source):
+            module = f"taco.{named[1]}"
         if cell.cell_type == "code" and (directive := EXPORT.match(cell.source)):
             cell = notebook.cells[position] = mk_cell(
-                exported_page_part(cell.source[directive.end() :]), "markdown"
+                exported_page_part(cell.source[directive.end() :], module), "markdown"
             )
         if cell.cell_type == "code":
             prepare_example(cell, fold=page.parent.name == "benchmarks")
@@ -177,16 +205,24 @@ def stage_page(page: Path, targets: dict[str, Path]) -> None:
     write_nb(notebook, STAGE / page.relative_to(NOTEBOOKS))
 
 
+def sidebar_sections() -> dict[str, list[Path]]:
+    """The pages of each folder under its title, in reading order."""
+    others = sorted({page.parent.name for page in NOTEBOOKS.glob("[!._]*/*.ipynb")} - set(GUIDES))
+    sections = {}
+    for folder in [*GUIDES, *others]:
+        name = folder.lstrip("0123456789_")
+        pages = sorted(set((NOTEBOOKS / folder).glob("*.ipynb")) - {COMMAND_PAGE})
+        sections[TITLES.get(name, name.replace("_", " ").capitalize())] = pages
+    sections["Reference"].append(COMMAND_PAGE)
+    return sections
+
+
 def stage() -> None:
     """Fill `_proc/` with the prepared pages and a sidebar in reading order."""
     shutil.rmtree(STAGE, ignore_errors=True)
     shutil.copytree(NOTEBOOKS, STAGE, ignore=shutil.ignore_patterns(".*", "*.ipynb", "*.py", "samples"))
-    sections = {title: sorted((NOTEBOOKS / folder).glob("*.ipynb")) for folder, title in SECTIONS.items()}
-    sections[SECTIONS["9_present"]].remove(COMMAND_PAGE)
-    sections[SECTIONS["reference"]].append(COMMAND_PAGE)
+    sections = sidebar_sections()
     pages = [NOTEBOOKS / "index.ipynb", *(page for section in sections.values() for page in section)]
-    if strays := set(NOTEBOOKS.glob("[!.]*/*.ipynb")) - set(pages):
-        sys.exit(f"Add a section for {strays.pop().parent.name}/ to SECTIONS in {Path(__file__).name}.")
     targets = link_targets(pages)
     for page in pages:
         stage_page(page, targets)
@@ -208,8 +244,9 @@ def main() -> None:
         shutil.which(options.quarto) or sys.exit(f"There is no program {options.quarto}.")
     )
     stage()
-    command = [quarto, "render", *options.pages, "--no-execute", "--log-level", "warning"]
-    subprocess.run(command, cwd=STAGE, check=True)
+    for target in options.pages or ["."]:
+        command = [quarto, "render", target, "--no-execute", "--log-level", "warning"]
+        subprocess.run(command, cwd=STAGE, check=True)
     if not options.pages:
         shutil.rmtree(SITE, ignore_errors=True)
     shutil.copytree(STAGE / SITE.name, SITE, dirs_exist_ok=True)

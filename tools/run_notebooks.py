@@ -1,10 +1,13 @@
 """Run the notebooks' examples and checks against the exported package.
 
 Exported cells are not run again: their names come from the imported module, so the tests see what users
-install. Each notebook has a process of its own, and each cell that holds a check counts as one test.
+install. A cell that rebinds one of those names is refused, since the module would never see the new value.
+Each notebook has a process of its own, and each cell that holds a check counts as one test.
 """
 
 import argparse
+import ast
+import dis
 import gc
 import json
 import os
@@ -15,6 +18,7 @@ import time
 from collections import Counter
 from contextlib import nullcontext
 from importlib import import_module
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
@@ -32,6 +36,10 @@ PRELOADED = (
     "torch._dynamo",
 )
 COUNTS = "counts of this notebook: "
+REBOUND = (
+    "The cell rebinds {}, which the exported module keeps as it was. "
+    "Choose another name, or change the module with unittest.mock.patch."
+)
 CHECK = re.compile(r"\bassert|\btest_\w+\(|\bcheck_\w+\(|ExceptionExpected|\brefused\(")
 
 
@@ -40,17 +48,35 @@ def has_directive(source: str, pattern: str) -> bool:
     return re.search(rf"^#\s*\|\s*{pattern}\s*$", source, re.MULTILINE) is not None
 
 
+def assigned_names(source: str) -> set[str]:
+    """The global names that a cell assigns or defines. Those that it only imports are left out."""
+    tree = ast.parse(source)
+    steps = (
+        step for step in dis.get_instructions(compile(tree, "cell", "exec")) if step.opname != "EXTENDED_ARG"
+    )
+    stored = {
+        step.argval
+        for before, step in pairwise(steps)
+        if step.opname in ("STORE_NAME", "STORE_GLOBAL") and not before.opname.startswith("IMPORT_")
+    }
+    return stored.union(*(node.names for node in ast.walk(tree) if isinstance(node, ast.Global)))
+
+
 def run_notebook(path: Path, slow: bool, save: bool) -> Counter[str]:
     """Run one notebook in this process, up to its first failure, and count its checks."""
     from execnb.shell import CaptureShell
     from fastcore.nbio import read_nb, write_nb
 
     os.chdir(path.parent)
-    notebook, shell, counts = read_nb(path), CaptureShell(), Counter[str]()
+    notebook = read_nb(path)
+    shell = CaptureShell()
+    counts = Counter[str]()
+    exported: dict[str, object] = {}
     for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
         if module := re.search(r"^#\s*\|\s*default_exp:?\s+(\S+)", cell.source, re.MULTILINE):
             names = vars(import_module(f"taco.{module[1]}"))
-            shell.user_ns.update({name: value for name, value in names.items() if not name.startswith("__")})
+            exported = {name: value for name, value in names.items() if not name.startswith("__")}
+            shell.user_ns.update(exported)
         if module or has_directive(cell.source, "exporti?"):
             continue
         if has_directive(cell.source, "slow") and not slow:
@@ -62,6 +88,10 @@ def run_notebook(path: Path, slow: bool, save: bool) -> Counter[str]:
         if shell.exc:
             trace = "\n".join(line for output in cell.outputs for line in output.get("traceback", []))
             print(f"{path.name}: FAILED in\n{cell.source}\n{printed}\n{trace or repr(shell.exc)}")
+            return counts + Counter(failed=1)
+        assigned = assigned_names(shell.transform_cell(cell.source))
+        if rebound := [x for x in exported if x in assigned or shell.user_ns.get(x) is not exported[x]]:
+            print(f"{path.name}: FAILED in\n{cell.source}\n{REBOUND.format(', '.join(rebound))}")
             return counts + Counter(failed=1)
         skips = [line for line in printed.splitlines() if line.startswith("skipped:")]
         for line in skips:
