@@ -10,6 +10,7 @@ from .forecasts import (
     plot_training,
 )
 from .nets import plot_laplacian, plot_net, plot_place_graph, plot_replay, plot_replay_step
+from .process import plot_process
 
 __all__ = [
     "plot_accuracy_by_length",
@@ -20,6 +21,7 @@ __all__ = [
     "plot_laplacian",
     "plot_net",
     "plot_place_graph",
+    "plot_process",
     "plot_ranking",
     "plot_replay",
     "plot_replay_step",

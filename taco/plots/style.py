@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['BLUE', 'SKY', 'ORANGE', 'VERMILION', 'GREEN', 'PURPLE', 'INK', 'GREY', 'PALE', 'PALETTE', 'BLUES', 'FONT',
-           'offscreen', 'canvas', 'label', 'labels', 'caption', 'legend']
+           'offscreen', 'canvas', 'label', 'labels', 'font_families', 'fit_fonts', 'caption', 'legend']
 
 # %% ../../nbs/9_present/00_style.ipynb #de9a5dcd
 import re
@@ -12,12 +12,15 @@ import textwrap
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cache
 from typing import Any
 
+from matplotlib import font_manager, rcParams
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
+from matplotlib.text import Text
 
 # %% ../../nbs/9_present/00_style.ipynb #defdecff
 BLUE, SKY, ORANGE, VERMILION, GREEN, PURPLE = "#0072B2", "#56B4E9", "#E69F00", "#D55E00", "#009E73", "#CC79A7"
@@ -73,12 +76,45 @@ def labels(names: Iterable[object], width: int = 32, lines: int = 1) -> list[str
     """The `label` of each of `names`."""
     return [label(name, width, lines) for name in names]
 
+# %% ../../nbs/9_present/00_style.ipynb #74cd1100
+@cache
+def _letters(path: str) -> frozenset[str]:
+    try:
+        return frozenset(map(chr, font_manager.get_font(path).get_charmap()))
+    except (OSError, RuntimeError):  # matplotlib's list of fonts outlives the fonts themselves
+        return frozenset()
 
+
+def font_families(text: str) -> list[str]:
+    """The default font, then installed ones for the letters of `text` that it lacks."""
+    families = list(rcParams["font.family"])
+    missing = set(text) - {"\n"} - _letters(font_manager.findfont(font_manager.FontProperties()))
+    if not missing:
+        return families
+    # Last Resort is matplotlib's font of boxes.
+    installed = [font for font in font_manager.fontManager.ttflist if "Last Resort" not in font.name]
+    for font in sorted(installed, key=lambda font: (font.weight != 400, "Sans" not in font.name, font.name)):
+        if found := missing & _letters(font.fname):
+            families.append(font.name)
+            missing -= found
+        if not missing:
+            break
+    return families
+
+
+def fit_fonts(ax: Axes) -> None:
+    """Give each text on `ax` the fonts that its letters need."""
+    for text in ax.findobj(Text):
+        if not text.get_text().isascii():
+            text.set_fontfamily(font_families(text.get_text()))
+
+# %% ../../nbs/9_present/00_style.ipynb #74833309
 def caption(ax: Axes, title: str = "", x: str = "", y: str = "") -> Axes:
-    """Give `ax` a title and the names of its axes."""
+    """Finish a picture: give `ax` a title, the names of its axes, and fonts for all its text."""
     ax.set_title(label(title, 70, 2), fontsize=FONT + 1, color=INK, loc="left")
     ax.set_xlabel(x, fontsize=FONT, color=INK)
     ax.set_ylabel(y, fontsize=FONT, color=INK)
+    fit_fonts(ax)
     return ax
 
 
