@@ -179,7 +179,7 @@ def draw_diagram(
     direction: Direction | None = None,
     note: str = "",
     traffic: Points | None = None,
-    words: Sequence[Shape] | None = None,
+    words: Sequence[Shape | None] | None = None,
     colours: Sequence[str | None] | None = None,
 ) -> Axes:
     """Draw `shapes` and the arrows between them, flowing from those in `first`, with a `note` underneath.

@@ -206,7 +206,7 @@ def lay_out(
     """Lay out nodes of these `sizes` (along, across), starting from the nodes `first`.
 
     No edge may join a node to itself. Edges with high `weights`, which start at 1, are kept forward and straight.
-    An edge without a label has zeros in `label_sizes`. A route runs from the middle line of its source to that of its target.
+    An edge without a label has zeros in `label_sizes`. A route runs between the middle lines of its ends.
     """
     weights = np.ones(len(edges)) if weights is None else weights
     label_sizes = np.zeros((len(edges), 2)) if label_sizes is None else label_sizes

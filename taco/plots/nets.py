@@ -8,31 +8,89 @@ __all__ = ['plot_net', 'plot_replay', 'plot_replay_step', 'plot_place_graph', 'p
 # %% ../../nbs/9_present/03_nets.ipynb #3051650b
 from collections import Counter
 from collections.abc import Collection, Sequence
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
-from numpy.typing import NDArray
+from scipy.sparse.csgraph import dijkstra
 
 from ..base.errors import InputError
 from ..base.limits import check_limit
+from ..logs.durations import duration_in_words
+from ..logs.follows import waits_before
 from ..logs.read import LogLike, read_log
 from ..petri.laplacian import place_graph, random_walk_laplacian
 from ..petri.net import PetriNet
 from ..petri.replay import Replayer, Step
-from .diagrams import Direction, Shape, draw_diagram
-from .layout import MAX_NODES
-from .style import BLUE, BLUES, FONT, INK, ORANGE, VERMILION, canvas, caption, label, legend
+from .diagrams import Direction, Line, Shape, draw_diagram
+from .layout import MAX_NODES, Edge, TooLarge
+from .style import BLUE, BLUES, FONT, GREY, INK, ORANGE, VERMILION, canvas, caption, label, legend
 
 # %% ../../nbs/9_present/03_nets.ipynb #ae8c403c
-def _usage(net: PetriNet, log: LogLike) -> NDArray[np.float64]:
-    """How often each transition fires in the replay of `log`, as a share of the busiest one's count."""
-    index, steps = Replayer(net).run(read_log(log))
-    counts = np.zeros(len(net.transitions))
+_MOST_IN_A_PART = 60
+
+
+def _usage(net: PetriNet, log: LogLike) -> pd.DataFrame:
+    """For each transition, the `count` of its firings in the replay of `log`, and the median `wait` before them."""
+    events = read_log(log)
+    index, steps = Replayer(net).run(events)
+    counts = np.zeros(len(net.transitions), np.int64)
     for step, times in zip(steps, np.bincount(index), strict=True):
         np.add.at(counts, list(step.fired), times)
-    return np.asarray(counts / counts.max(initial=1))
+    visible = np.array([step.fired[-1] if step.known else -1 for step in steps], np.int64)
+    waits = pd.Series(waits_before(events)).groupby(visible[index]).median()
+    return pd.DataFrame({"count": counts}).assign(wait=waits)
 
 
+def _nearest_first(net: PetriNet) -> list[int]:
+    """The transitions, by the number of arcs that lead to them from the initial marking."""
+    hops = dijkstra(place_graph(net), indices=np.flatnonzero(net.initial), unweighted=True, min_only=True)
+    distances = [hops[list(transition.inputs)].min(initial=np.inf) for transition in net.transitions]
+    return sorted(range(len(distances)), key=distances.__getitem__)
+
+
+def _place_shape(name: str | None, tokens: int, final: bool) -> Shape:
+    text = {0: "", 1: "●"}.get(tokens, str(tokens)) if name is None else name + f"×{tokens}" * (tokens > 1)
+    return Shape("circle", text, BLUE if tokens else "white", "white" if tokens else INK, double=final)
+
+
+def _transition_shape(name: str | None, fired: bool, usage: pd.Series | None) -> Shape:
+    if name is None:
+        return Shape("bar", fill=ORANGE if fired else INK)
+    figures = []
+    if usage is not None:
+        wait = f" · after {duration_in_words(usage['wait'])}" if usage["wait"] > 0 else ""
+        figures.append(Line(f"{usage['count']:,.0f}{wait}", INK if fired else GREY))
+    return Shape("box", label(name, 18, 3), ORANGE if fired else "#F3F7FA", lines=tuple(figures))
+
+
+def _draw_part(
+    net: PetriNet, shapes: list[Shape], part: list[int], usage: pd.DataFrame | None, **options: Any
+) -> Axes:
+    """Draw the transitions in `part`, with their places. `shapes` are those of all places, then all transitions."""
+    arcs: Counter[Edge] = Counter()
+    for number in sorted(part):
+        node = len(net.places) + number
+        arcs.update((place, node) for place in net.transitions[number].inputs)
+        arcs.update((node, place) for place in net.transitions[number].outputs)
+    kept = {len(net.places) + number for number in part}.union(*arcs)
+    nodes = range(len(shapes)) if len(part) == len(net.transitions) else sorted(kept)
+    position = {node: at for at, node in enumerate(nodes)}
+    traffic = None
+    if usage is not None:
+        counts = usage["count"].to_numpy()
+        traffic = counts[[max(arc) - len(net.places) for arc in arcs]] / counts.max(initial=1)
+    return draw_diagram(
+        [shapes[node] for node in nodes],
+        [(position[source], position[target]) for source, target in arcs],
+        first=[position[place] for place, tokens in enumerate(net.initial) if tokens and place in position],
+        traffic=traffic,
+        words=[Shape("word", str(weight)) if weight > 1 else None for weight in arcs.values()],
+        **options,
+    )
+
+# %% ../../nbs/9_present/03_nets.ipynb #06e95ea9
 def plot_net(
     net: PetriNet,
     marking: Sequence[int] | None = None,
@@ -44,43 +102,58 @@ def plot_net(
     direction: Direction | None = None,
     note: str = "",
 ) -> Axes:
-    """Draw `net` with the tokens of `marking`, one count for each place. By default that is the initial marking.
+    """Draw a Petri net, or its main part if the whole is too large.
 
-    With a `log`, arcs are as heavy as its replay uses them, and the layout follows the usual path. The transitions
-    whose numbers are in `fired` are orange. `names` writes each place's name in it, and `note` is written underneath.
-    `direction` is "right" or "down"; by default, whichever fits a page.
+    Parameters
+    ----------
+    net
+        The net.
+    marking
+        The tokens to show, one count for each place. By default the initial marking.
+    ax
+        Where to draw. By default a new figure.
+    log
+        Cases to replay. Each activity then shows its count and the median wait before it, arcs are as heavy as they
+        are used, and the layout follows the usual path.
+    fired
+        The numbers of the transitions to colour orange.
+    names
+        Whether to write each place's name in it.
+    direction
+        "right" or "down". By default, whichever fits a page.
+    note
+        Words to write underneath.
+
+    Returns
+    -------
+    Axes
+        The picture.
     """
     marking = net.initial if marking is None else marking
     if len(marking) != len(net.places):
         raise InputError(f"The marking has {len(marking)} counts, and the net has {len(net.places)} places.")
-    check_limit(
-        len(marking) + len(net.transitions), MAX_NODES, "The size of a net to draw", "Draw a smaller one."
-    )
-    shapes, edges = [], []
-    owners: list[int] = []  # the transition of each edge
-    for name, tokens, final in zip(net.places, marking, net.final, strict=True):
-        text = name + f"×{tokens}" * (tokens > 1) if names else {0: "", 1: "●"}.get(tokens, str(tokens))
-        shapes.append(
-            Shape("circle", text, *((BLUE, "white") if tokens else ("white", INK)), double=final > 0)
-        )
+    usage = None if log is None else _usage(net, log)
+    shapes = [
+        _place_shape(name if names else None, tokens, final > 0)
+        for name, tokens, final in zip(net.places, marking, net.final, strict=True)
+    ]
     for number, transition in enumerate(net.transitions):
-        node = len(shapes)
-        if transition.label is None:
-            shapes.append(Shape("bar", fill=ORANGE if number in fired else INK))
-        else:
-            shapes.append(
-                Shape("box", label(transition.label, 18, 3), ORANGE if number in fired else "#F3F7FA")
-            )
-        arcs = Counter([(p, node) for p in transition.inputs] + [(node, p) for p in transition.outputs])
-        for (source, target), weight in arcs.items():
-            edges += [(source, target)] if weight == 1 else [(source, len(shapes)), (len(shapes), target)]
-            shapes += [Shape("word", str(weight))] * (weight > 1)
-        owners += [number] * (len(edges) - len(owners))
-    traffic = None if log is None else _usage(net, log)[owners]
-    first = [place for place, tokens in enumerate(net.initial) if tokens]
-    return draw_diagram(
-        shapes, edges, ax, first=first, direction=direction, note=label(note, 70, 3), traffic=traffic
-    )
+        shapes.append(
+            _transition_shape(transition.label, number in fired, None if usage is None else usage.loc[number])
+        )
+
+    part = _nearest_first(net) if usage is None else usage["count"].nlargest(len(usage)).index.tolist()
+    part.sort(key=lambda number: number not in fired)
+    notes = [label(note, 70, 3)] if note else []
+    while True:
+        try:
+            return _draw_part(net, shapes, part, usage, ax=ax, direction=direction, note="\n".join(notes))
+        except TooLarge:
+            if len(part) < 2:
+                raise
+        part = part[: min(len(part) // 2, _MOST_IN_A_PART)]
+        which = "nearest to the start" if usage is None else "that fire most"
+        notes[bool(note) :] = [f"Of the net's {len(net.transitions):,} transitions, the {len(part)} {which}."]
 
 # %% ../../nbs/9_present/03_nets.ipynb #df69499a
 def _replay(trace: Sequence[str], net: PetriNet) -> tuple[list[Step], list[tuple[int, ...]]]:
@@ -97,7 +170,22 @@ def _fault(step: Step) -> str:
 
 
 def plot_replay(trace: Sequence[str], net: PetriNet, ax: Axes | None = None) -> Axes:
-    """The marking of `net` after each activity of `trace`, such as `log.traces[case]`, with its deviations."""
+    """Draw the marking after each event of a case, with its deviations.
+
+    Parameters
+    ----------
+    trace
+        The case's activities, such as `log.traces[case]`.
+    net
+        The net to replay it on.
+    ax
+        Where to draw. By default a new figure.
+
+    Returns
+    -------
+    Axes
+        A row for each event, and a column for each place.
+    """
     check_limit(len(trace), 200, "The length of a replay to draw", "Pass the start of the trace.")
     steps, markings = _replay(trace, net)
     tokens = np.array(markings)
@@ -134,7 +222,24 @@ def plot_replay(trace: Sequence[str], net: PetriNet, ax: Axes | None = None) -> 
 def plot_replay_step(
     trace: Sequence[str], net: PetriNet, step: int | None = None, ax: Axes | None = None
 ) -> Axes:
-    """`net` after the first `step` activities of `trace` (by default all), with what the last of them fired."""
+    """Draw a net part-way through a case, with what its latest event fired.
+
+    Parameters
+    ----------
+    trace
+        The case's activities.
+    net
+        The net to replay it on.
+    step
+        How many events to replay. By default all.
+    ax
+        Where to draw. By default a new figure.
+
+    Returns
+    -------
+    Axes
+        The picture.
+    """
     step = len(trace) if step is None else step
     if not 0 <= step <= len(trace):
         raise InputError(f"step must be from 0 to {len(trace)}, the length of the trace.")
@@ -145,7 +250,20 @@ def plot_replay_step(
 
 # %% ../../nbs/9_present/03_nets.ipynb #917c16a9
 def plot_place_graph(net: PetriNet, ax: Axes | None = None) -> Axes:
-    """The places of `net`, with an arrow where a transition leads from one to another. A rim marks a self-loop."""
+    """Draw a net's places, with an arrow where a transition leads from one to another. A rim marks a self-loop.
+
+    Parameters
+    ----------
+    net
+        The net.
+    ax
+        Where to draw. By default a new figure.
+
+    Returns
+    -------
+    Axes
+        The picture.
+    """
     check_limit(len(net.places), MAX_NODES, "The number of places to draw", "Draw a smaller net.")
     adjacency = place_graph(net)
     shapes = [
@@ -157,7 +275,20 @@ def plot_place_graph(net: PetriNet, ax: Axes | None = None) -> Axes:
 
 
 def plot_laplacian(net: PetriNet, ax: Axes | None = None) -> Axes:
-    """The operator of the graph convolution on `net`. Each row is the weights with which a place reads the others."""
+    """Draw the operator of the graph convolution on a net.
+
+    Parameters
+    ----------
+    net
+        The net.
+    ax
+        Where to draw. By default a new figure.
+
+    Returns
+    -------
+    Axes
+        A matrix. Each row is the weights with which a place reads the others.
+    """
     check_limit(size := len(net.places), MAX_NODES, "The number of places to draw", "Draw a smaller net.")
     operator, side = random_walk_laplacian(place_graph(net)), min(max(3.4, 1 + 0.2 * size), 8)
     ax = canvas(ax, side + 0.8, side)

@@ -10,7 +10,7 @@ __all__ = ['BLUE', 'SKY', 'ORANGE', 'VERMILION', 'GREEN', 'PURPLE', 'INK', 'GREY
 import re
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
 from typing import Any
@@ -85,15 +85,24 @@ def _letters(path: str) -> frozenset[str]:
         return frozenset()
 
 
+@cache
+def _installed_fonts() -> list[font_manager.FontEntry]:
+    """The plainest first. Those installed since matplotlib made its list are added, and its font of boxes is not."""
+    manager = font_manager.fontManager
+    for path in set(font_manager.findSystemFonts()) - {font.fname for font in manager.ttflist}:
+        with suppress(OSError, RuntimeError):
+            manager.addfont(path)
+    fonts = [font for font in manager.ttflist if "Last Resort" not in font.name]
+    return sorted(fonts, key=lambda font: (font.weight != 400, "Sans" not in font.name, font.name))
+
+
 def font_families(text: str) -> list[str]:
     """The default font, then installed ones for the letters of `text` that it lacks."""
     families = list(rcParams["font.family"])
     missing = set(text) - {"\n"} - _letters(font_manager.findfont(font_manager.FontProperties()))
     if not missing:
         return families
-    # Last Resort is matplotlib's font of boxes.
-    installed = [font for font in font_manager.fontManager.ttflist if "Last Resort" not in font.name]
-    for font in sorted(installed, key=lambda font: (font.weight != 400, "Sans" not in font.name, font.name)):
+    for font in _installed_fonts():
         if found := missing & _letters(font.fname):
             families.append(font.name)
             missing -= found
@@ -104,7 +113,7 @@ def font_families(text: str) -> list[str]:
 
 def fit_fonts(ax: Axes) -> None:
     """Give each text on `ax` the fonts that its letters need."""
-    for text in ax.findobj(Text):
+    for text in (*ax.get_xticklabels(), *ax.get_yticklabels(), *ax.findobj(Text)):
         if not text.get_text().isascii():
             text.set_fontfamily(font_families(text.get_text()))
 
