@@ -45,5 +45,5 @@ class Remark(Message, UserWarning):
 def check_whole(value: Any, name: str, least: int, most: int) -> int:
     """The option `name` as an int, if it is a whole number from `least` to `most`."""
     if not isinstance(value, Integral) or not least <= int(value) <= most:
-        raise InputError(f"{name} must be a whole number from {least:,} to {most:,}, not {value!r}.")
+        raise InputError(Option(name), f" must be a whole number from {least:,} to {most:,}, not {value!r}.")
     return int(value)

@@ -61,7 +61,7 @@ _SINGLE = {
     "lifecycle": ("COLUMN", "its lifecycle stage"),
     "time_format": ("FORMAT", "a strptime pattern; s, ms, us or ns since 1970; or excel"),
     "timezone": ("ZONE", "the zone of times that have no offset, such as Europe/Madrid"),
-    "encoding": ("NAME", "the character set, such as cp1252"),
+    "encoding": ("NAME", "the code page of a file that is not Unicode, such as cp1252"),
     "separator": ("CHARACTER", "what parts the cells; \\t for a tab"),
     "decimal": ("MARK", "the decimal mark: . or ,"),
     "sheet": ("NAME", "the sheet of a workbook"),
@@ -70,7 +70,7 @@ _SINGLE = {
 
 def add_log(parser: Parser, name: str = "log", text: str = "an XES, CSV, TSV, Excel or Parquet file") -> None:
     """Declare the positional argument `name`, and the options that say how to read it."""
-    parser.add_argument(name, metavar=name.upper(), help=text)
+    parser.add_argument(name, metavar=name.lstrip("-").upper(), help=text)
     group = parser.add_argument_group("reading the log (usual names and formats need none of these)")
     for role, meaning in _JOINED.items():
         group.add_argument(f"--{role}", action="append", metavar="COLUMN", help=meaning)
@@ -80,7 +80,9 @@ def add_log(parser: Parser, name: str = "log", text: str = "an XES, CSV, TSV, Ex
     for flag, meaning in {
         "--no-timestamp": "the log has no times",
         "--no-start": "take no column for a start time",
-        "--drop-invalid": "leave out rows with no case, activity or readable time",
+        "--drop-invalid": "leave out rows with no case, activity or usable time",
+        "--drop-copies": "leave out rows that equal another in every column",
+        "--keep-far-times": "believe a time that lies over ten years from all others",
         "--with-lifecycle": "name activities name+lifecycle",
     }.items():
         group.add_argument(flag, action="store_true", help=meaning)
@@ -88,7 +90,9 @@ def add_log(parser: Parser, name: str = "log", text: str = "an XES, CSV, TSV, Ex
 
 def open_log(arguments: Arguments, path: str, like: Mapping[str, Any] | None = None) -> "EventLog":
     """The log at `path`, read as the `arguments` say, and otherwise `like` an earlier one."""
-    options = given(arguments, *_JOINED, *_SINGLE, "dayfirst", "drop_invalid")
+    options = given(
+        arguments, *_JOINED, *_SINGLE, "dayfirst", "drop_invalid", "drop_copies", "keep_far_times"
+    )
     for role in "timestamp", "start":
         if getattr(arguments, f"no_{role}"):
             only_with(arguments, False, f"no --no-{role}", role)
@@ -96,9 +100,6 @@ def open_log(arguments: Arguments, path: str, like: Mapping[str, Any] | None = N
     if options.get("separator") == "\\t":
         options["separator"] = "\t"
     log: EventLog = taco.read_log(path, like=like, **options)
-    for note in log.notes:
-        if note.startswith("Dropped"):
-            remark(note)
     return log.with_lifecycle() if arguments.with_lifecycle else log
 
 # %% ../../nbs/9_present/12_options.ipynb #a35f0791

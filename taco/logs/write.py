@@ -16,11 +16,12 @@ from ..base.errors import InputError
 from .log import ACTIVITY, OFFSET, TIMESTAMP, EventLog
 from .read import LogLike, read_log
 from .tables import TABLE_SUFFIXES, open_output, output_format, plain_column, write_table
-from .times import format_times
+from .times import format_times, parse_times
+from .xes import MICROSECONDS
 
 # %% ../../nbs/1_logs/06_write.ipynb #b812f199
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
-_TAGS = {"i": "int", "u": "int", "f": "float", "b": "boolean", "M": "date"}
+_TAGS = {"i": "int", "u": "int", "f": "float", "b": "boolean"}
 _EXTENSIONS = {"Concept": "concept", "Time": "time", "Organizational": "org", "Lifecycle": "lifecycle"}
 _BLOCK = 100_000
 
@@ -35,18 +36,35 @@ def _escaped(texts: pd.Series) -> pd.Series:
     return texts
 
 
+def _element(tag: str, key: str, values: pd.Series) -> pd.Series:
+    return (f'<{tag} key="{key}" value="' + _escaped(values) + '"/>').fillna("")
+
+
+def _dates(key: str, column: pd.Series) -> pd.Series:
+    if column.dtype.kind == "M":
+        times = parse_times(column)
+        column = format_times(times.utc, times.offsets).set_axis(column.index)
+    finer = column.str.contains(r"\.\d{6}", na=False)
+    if not finer.any():
+        return _element("date", key, column)
+    digits = column.str.replace(r"^.*\.\d{3}(\d{3}).*$", r"\1", regex=True)
+    dates = column.str.replace(r"(\.\d{3})\d{3}", r"\1", regex=True)
+    return _element("date", key, dates) + _element(
+        "string", key + MICROSECONDS, digits.where(digits != "000")
+    )
+
+
 def _elements(frame: pd.DataFrame, prefix: str = "") -> pd.Series:
     """For each row, its attributes as XML. `prefix` is taken off their keys."""
     rows = pd.Series("", index=frame.index, dtype="str")
     keys = _escaped(pd.Series(frame.columns, dtype="str").str.removeprefix(prefix))
     for key, (name, column) in zip(keys, frame.items(), strict=True):
-        tag = "date" if name == TIMESTAMP else _TAGS.get(column.dtype.kind, "string")
-        values = plain_column(column).astype("str")
-        if tag == "date":
-            values = values.str.replace(" ", "T")
-        elif tag != "string":
-            values = values.str.lower().str.replace("inf", "INF")
-        rows += (f'<{tag} key="{key}" value="' + _escaped(values) + '"/>').fillna("")
+        if name == TIMESTAMP or column.dtype.kind == "M":
+            rows += _dates(key, column)
+        elif tag := _TAGS.get(column.dtype.kind):
+            rows += _element(tag, key, column.astype("str").str.lower().str.replace("inf", "INF"))
+        else:
+            rows += _element("string", key, plain_column(column))
     return rows
 
 
@@ -54,6 +72,7 @@ def _xes(log: EventLog, events: pd.DataFrame) -> Iterator[str]:
     yield '<?xml version="1.0" encoding="UTF-8"?>\n<log xes.version="1.0" xmlns="http://www.xes-standard.org/">\n'
     for name, prefix in _EXTENSIONS.items():
         yield f'<extension name="{name}" prefix="{prefix}" uri="http://www.xes-standard.org/{prefix}.xesext"/>\n'
+    yield f'<global scope="event"><string key="{ACTIVITY}" value="__INVALID__"/></global>\n'
     yield f'<classifier name="Activity" keys="{ACTIVITY}"/>\n'
     events = events.drop(columns=[OFFSET] if log.timed else [OFFSET, TIMESTAMP])
     firsts = log.bounds[log.case_index]
@@ -62,7 +81,8 @@ def _xes(log: EventLog, events: pd.DataFrame) -> Iterator[str]:
         for name in events
         if name.startswith("case:") and events[name].array.equals(events[name].array.take(firsts))
     ]
-    opens, closes = log.positions == 0, np.diff(log.case_index, append=-1) != 0
+    opens = log.positions == 0
+    closes = np.diff(log.case_index, append=-1) != 0
     for first in range(0, len(events), _BLOCK):
         rows = slice(first, first + _BLOCK)
         block = events.iloc[rows]
@@ -80,10 +100,19 @@ LOG_SUFFIXES = (".xes", ".xes.gz", *TABLE_SUFFIXES)
 def write_log(log: LogLike, path: str | Path) -> None:
     """Write `log` in the format that `path` ends in, one of `LOG_SUFFIXES`. A failure changes nothing.
 
-    Times keep their UTC offsets. XES and Parquet also keep the type of each attribute.
+    Parameters
+    ----------
+    log
+        An `EventLog`, or anything that `read_log` reads. Times keep their UTC offsets.
+    path
+        The file to write. XES and Parquet keep the type of each attribute.
     """
-    suffix, log = output_format(path, LOG_SUFFIXES), read_log(log)
-    events = log.events
+    suffix = output_format(path, LOG_SUFFIXES)
+    log = read_log(log)
+    numbers = log.events.filter(log.reading.get("whole", [])).select_dtypes(float)
+    events = log.events.astype(
+        {name: "Int64" for name, column in numbers.items() if (column.dropna() % 1 == 0).all()}
+    )
     if suffix != ".parquet":
         events = events.assign(
             **{TIMESTAMP: format_times(log.times.view("datetime64[us]"), events[OFFSET].to_numpy())}
