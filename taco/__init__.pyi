@@ -10,6 +10,7 @@ from .declare.files import read_constraints as read_constraints
 from .declare.files import write_constraints as write_constraints
 from .declare.ltl import Verdict as Verdict
 from .declare.templates import define_template as define_template
+from .deviance.changes import changes as changes
 from .deviance.encoder import DeclareEncoder as DeclareEncoder
 from .deviance.explanation import Explanation as Explanation
 from .deviance.explanation import explain as explain

@@ -12,17 +12,18 @@ import io
 import sys
 from collections.abc import Sequence
 
+from .changes import CHANGES
+
 from .checking import CHECKING
+from .commands import dispatch
 from .discovering import DISCOVERING
 from .explaining import EXPLAINING
 from .info import INFO
-
-from .commands import dispatch
 from .monitoring import MONITORING
 from .predicting import PREDICTING
 
 # %% ../../nbs/9_present/20_main.ipynb #fad58de7
-COMMANDS = (*PREDICTING, *MONITORING, *INFO, *DISCOVERING, *CHECKING, *EXPLAINING)
+COMMANDS = (*PREDICTING, *MONITORING, *INFO, *DISCOVERING, *CHECKING, *EXPLAINING, *CHANGES)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -13,7 +13,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from scipy.sparse.csgraph import dijkstra
 
 from ..base.errors import InputError
 from ..base.limits import check_limit
@@ -43,11 +42,21 @@ def _usage(net: PetriNet, log: LogLike) -> pd.DataFrame:
     return pd.DataFrame({"count": counts}).assign(wait=waits)
 
 
-def _nearest_first(net: PetriNet) -> list[int]:
-    """The transitions, by the number of arcs that lead to them from the initial marking."""
-    hops = dijkstra(place_graph(net), indices=np.flatnonzero(net.initial), unweighted=True, min_only=True)
-    distances = [hops[list(transition.inputs)].min(initial=np.inf) for transition in net.transitions]
-    return sorted(range(len(distances)), key=distances.__getitem__)
+def _outward(net: PetriNet, counts: Sequence[int]) -> list[int]:
+    """The first transitions, each after those that mark its inputs. Of several, the highest of `counts` is first."""
+    reached = dict.fromkeys(np.flatnonzero(net.initial).tolist(), 0)
+    waiting = set(range(len(counts)))
+    order: list[int] = []
+
+    def priority(number: int) -> tuple[bool, int, float, int]:
+        ready_at = max((reached.get(place, np.inf) for place in net.transitions[number].inputs), default=0)
+        return ready_at == np.inf, -counts[number], ready_at, number
+
+    while waiting and len(order) < _MOST_IN_A_PART:
+        order.append(min(waiting, key=priority))
+        waiting.remove(order[-1])
+        reached = dict.fromkeys(net.transitions[order[-1]].outputs, len(order)) | reached
+    return order
 
 
 def _place_shape(name: str | None, tokens: int, final: bool) -> Shape:
@@ -142,8 +151,7 @@ def plot_net(
             _transition_shape(transition.label, number in fired, None if usage is None else usage.loc[number])
         )
 
-    part = _nearest_first(net) if usage is None else usage["count"].nlargest(len(usage)).index.tolist()
-    part.sort(key=lambda number: number not in fired)
+    part = list(range(len(net.transitions)))
     notes = [label(note, 70, 3)] if note else []
     while True:
         try:
@@ -151,8 +159,9 @@ def plot_net(
         except TooLarge:
             if len(part) < 2:
                 raise
-        part = part[: min(len(part) // 2, _MOST_IN_A_PART)]
-        which = "nearest to the start" if usage is None else "that fire most"
+        counts = [0] * len(net.transitions) if usage is None else usage["count"].tolist()
+        part = list(dict.fromkeys([*fired, *_outward(net, counts)]))[: len(part) // 2]
+        which = "nearest to the start" if usage is None else "on its busiest paths"
         notes[bool(note) :] = [f"Of the net's {len(net.transitions):,} transitions, the {len(part)} {which}."]
 
 # %% ../../nbs/9_present/03_nets.ipynb #df69499a

@@ -91,7 +91,7 @@ def _path_colour(rows: pd.DataFrame, groups: list[_Group], all_waiting: pd.Serie
     for figure, whole in (rows["cost"], all_waiting.max()), (rows["share"], 1):
         first, second = figure.nlargest(2)
         if first - second >= _NOTABLE * whole > 0:
-            return groups[figure.idxmax()].colour
+            return groups[int(figure.idxmax())].colour
     return None
 
 
