@@ -7,6 +7,7 @@ __all__ = ['CHUNK_BYTES', 'local_path', 'read_chunks', 'gathered', 'read_bytes',
            'check_output', 'atomic_write']
 
 # %% ../../nbs/0_base/03_files.ipynb #b106390f
+import codecs
 import gzip
 import json
 import os
@@ -16,6 +17,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from io import BytesIO
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
@@ -68,13 +70,22 @@ class NotUnicode(InputError):
     """A file is not Unicode text, and no code page was named."""
 
 
-def decode(data: bytes, name: str, encoding: str | None = None) -> str:
-    """The text in the bytes of the file `name`: UTF-8, UTF-16 or UTF-32, unless `encoding` names another."""
+def decode(chunks: Iterable[bytes], name: str, encoding: str | None = None) -> Iterator[str]:
+    """The text in the `chunks` of the file `name`: UTF-8, UTF-16 or UTF-32, unless `encoding` names another."""
+    rest = iter(chunks)
+    first = next(rest, b"")
     try:
-        return data.decode(encoding or json.detect_encoding(data)).removeprefix("\ufeff")
+        texts = codecs.iterdecode(chain([first], rest), encoding or json.detect_encoding(first))
+        yield next(texts, "").removeprefix("\ufeff")
+        yield from texts
     except (UnicodeError, LookupError) as error:
+        shown = (
+            error.object[max(error.start - 20, 0) : error.end + 20]
+            if isinstance(error, UnicodeDecodeError)
+            else str(error)
+        )
         raise (InputError if encoding else NotUnicode)(
-            f"{name} is not {encoding or 'Unicode'} text ({error}). Save it as UTF-8, or name its code page: ",
+            f"{name} is not {encoding or 'Unicode'} text ({shown!r}). Save it as UTF-8, or name its code page: ",
             Option("encoding", "cp1252"),
             " is Excel's usual one in Western Europe and the Americas.",
         ) from error
@@ -82,7 +93,7 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
 
 def read_text(path: str | Path, encoding: str | None = None, limit: int = MAX_LOG_BYTES) -> str:
     """The text of a plain or gzipped file, of at most `limit` bytes."""
-    return decode(read_bytes(path, limit), Path(path).name, encoding)
+    return "".join(decode(read_chunks(path, limit), Path(path).name, encoding))
 
 # %% ../../nbs/0_base/03_files.ipynb #c61313d2
 def check_output(path: str | Path, inputs: Iterable[str | Path | None] = ()) -> Path:

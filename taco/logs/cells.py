@@ -46,15 +46,20 @@ class Table:
 
 # %% ../../nbs/1_logs/02_cells.ipynb #916a8f84
 TITLE_ROWS = 50
+_USUAL = {name for tiers in USUAL_NAMES.values() for tier in tiers for name in tier.split()}
 
 
 def named_header(rows: Sequence[Sequence[str]], expected: Collection[str]) -> int | None:
     """The position of the first row that has two `expected` or usual column names."""
     wanted = {simplify(name) for name in expected}
     for at, row in enumerate(rows):
-        named = {simplify(cell) for cell in row} & wanted
-        others = [cell for cell in row if simplify(cell) not in named]
-        if len(named) + sum(bool(usual_columns(others, role)) for role in USUAL_NAMES) >= 2:
+        known = [cell for cell in row if simplify(cell) in wanted or simplify(cell) in _USUAL]
+        named = {simplify(cell) for cell in known} & wanted
+        others = [cell for cell in known if simplify(cell) not in named]
+        if (
+            len(known) >= 2
+            and len(named) + sum(bool(usual_columns(others, role)) for role in USUAL_NAMES) >= 2
+        ):
             return at
     return None
 
@@ -76,7 +81,7 @@ def column_title(header: Sequence[str], position: int) -> str:
 
 def frame_of(header: Sequence[str], columns: Sequence[pa.Array], numbers: pd.Index) -> pd.DataFrame:
     """Columns of text as a frame, indexed by the `numbers` of the rows."""
-    present = [np.asarray(pc.binary_length(column)) > 0 for column in columns]
+    present = [np.asarray(pc.binary_length(column).cast(pa.bool_())) for column in columns]
     filled = np.logical_or.reduce(present)
     count = int(filled.sum())
     rows = slice(count) if filled[:count].all() else filled  # a slice copies nothing

@@ -8,7 +8,8 @@ __all__ = ['USUAL_NAMES', 'simplify', 'listing', 'check_distinct', 'named_column
 # %% ../../nbs/1_logs/00_columns.ipynb #33f0359a
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from functools import lru_cache
 
 from ..base.errors import InputError
 
@@ -38,7 +39,8 @@ USUAL_NAMES = {
 }
 
 
-def simplify(name: object) -> str:
+@lru_cache(maxsize=2**14, typed=True)
+def simplify(name: Hashable) -> str:
     """A header in lower case, without spaces and punctuation."""
     return re.sub(r"[\W_]+", "", str(name).casefold())
 

@@ -9,7 +9,7 @@ __all__ = ['read_delimited', 'write_delimited']
 import csv
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from io import BufferedIOBase, StringIO
 from itertools import islice
 from typing import Any, BinaryIO
@@ -27,7 +27,7 @@ from .times import as_arrow
 
 # %% ../../nbs/1_logs/02_delimited.ipynb #71ea8d55
 _SEPARATORS = "\t;|,"
-_HEAD_CHARACTERS = 2**20
+_HEAD_BYTES = 2**20
 
 
 def _first_rows(lines: Sequence[str], separator: str) -> list[tuple[list[str], int]]:
@@ -46,6 +46,9 @@ def _find_separator(lines: Sequence[str], expected: Collection[str]) -> str:
     return max(_SEPARATORS, key=fit)
 
 # %% ../../nbs/1_logs/02_delimited.ipynb #a8b5e111
+_BLOCK_BYTES = 2**21
+
+
 def _cut_time(column: pa.Array) -> bool:
     """Whether the last cell is only the beginning of a time such as the cells above it hold."""
     *above, last = [re.sub(r"\d", "0", cell) for cell in column[-100:].to_pylist()] or [""]
@@ -54,8 +57,10 @@ def _cut_time(column: pa.Array) -> bool:
     )
 
 
-def _split(body: memoryview, name: str, separator: str, width: int, first: int) -> tuple[pa.Table, pd.Index]:
-    """The `width` columns of the rows in `body`, and the numbers of those rows, which count from `first`."""
+def _split(
+    data: bytearray, start: int, name: str, separator: str, width: int, first: int
+) -> tuple[pa.Table, pd.Index]:
+    """The `width` columns of the rows in `data` from byte `start` on, and their numbers, which count from `first`."""
     faults: list[str] = []
     blanks: list[int] = []
 
@@ -69,12 +74,13 @@ def _split(body: memoryview, name: str, separator: str, width: int, first: int) 
         return "error"
 
     # An empty row is added. If it does not come back, an open quote has swallowed it.
-    probe = f'\n""{separator * (width - 1)}\n'.encode()
+    ends_in_line = data.endswith((b"\r", b"\n"))
+    data += f'\n""{separator * (width - 1)}\n'.encode()
     numbered = [str(number) for number in range(width)]
     try:
         table = pa.csv.read_csv(
-            pa.BufferReader(b"".join([body, probe])),
-            pa.csv.ReadOptions(use_threads=False, block_size=2**24, column_names=numbered),
+            pa.BufferReader(pa.py_buffer(data)[start:]),
+            pa.csv.ReadOptions(use_threads=False, block_size=_BLOCK_BYTES, column_names=numbered),
             pa.csv.ParseOptions(
                 delimiter=separator,
                 newlines_in_values=True,
@@ -85,10 +91,10 @@ def _split(body: memoryview, name: str, separator: str, width: int, first: int) 
         )
         if any(column[-1].as_py() for column in table.columns):
             faults.append(f"row {first + len(table) + len(blanks) - 1} opens a quote that never closes")
-        elif bytes(body[-1:]) not in b"\r\n" and _cut_time(table.columns[-1][:-1]):
+        elif not ends_in_line and _cut_time(table.columns[-1][:-1]):
             faults.append("the time that ends the last row is shorter than all the others")
     except pa.ArrowInvalid:
-        faults.append("a quote never closes")
+        faults.append(f"a quote never closes, or a row is longer than {_BLOCK_BYTES:,} bytes")
     if faults:
         raise InputError(
             f"{name} is truncated or malformed: split at {separator!r}, {faults[0]}. "
@@ -97,13 +103,26 @@ def _split(body: memoryview, name: str, separator: str, width: int, first: int) 
             ".",
         )
     check_shape(*table.shape)
-    return table, pd.Index(np.delete(np.arange(len(table) + len(blanks)), blanks) + first)
+    numbers = pd.RangeIndex(first, first + len(table) + len(blanks))
+    return table, numbers.delete(blanks) if blanks else numbers
 
 # %% ../../nbs/1_logs/02_delimited.ipynb #1d45d8c7
 _FORMULA = r"'*[=+\-@\t\r]"
 
 
-def _check_text(data: bytes, head: str, name: str) -> None:
+def _trimmed(cells: pa.Array) -> pa.Array:
+    """`cells` without white space at their ends. They are copied only if an end is not a visible ASCII character."""
+    bounds = np.frombuffer(cells.buffers()[1], np.int64)[cells.offset : cells.offset + len(cells) + 1]
+    if bounds[0] == bounds[-1]:
+        return cells
+    characters = np.frombuffer(cells.buffers()[2], np.int8)[: bounds[-1]]  # negative beyond ASCII
+    padded = any(
+        characters.take(ends, mode="clip").min() <= ord(" ") for ends in (bounds[:-1], bounds[1:] - 1)
+    )
+    return pc.utf8_trim_whitespace(cells) if padded else cells
+
+
+def _check_text(data: bytearray, head: str, name: str) -> None:
     if b"\0" in data:
         line = data.count(b"\n", 0, data.index(b"\0")) + 1
         raise InputError(
@@ -116,12 +135,15 @@ def _check_text(data: bytes, head: str, name: str) -> None:
 
 
 def read_delimited(
-    data: bytes, name: str, separator: str | None = None, expected: Collection[str] = ()
+    texts: Iterable[str], name: str, separator: str | None = None, expected: Collection[str] = ()
 ) -> tuple[pd.DataFrame, str]:
-    """The cells in the UTF-8 `data` of the file `name`, and their separator. `expected` names help to find the header."""
+    """The cells in the `texts` that make up the file `name`, and their separator. `expected` names help to find the header."""
     if separator is not None and (len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0'):
         raise InputError(Option("separator"), f" must be one character, such as ';', and is {separator!r}.")
-    head = data[:_HEAD_CHARACTERS].decode(errors="ignore")
+    data = bytearray()
+    for text in texts:
+        data += text.encode(errors="replace")
+    head = data[:_HEAD_BYTES].decode(errors="ignore")
     _check_text(data, head, name)
     lines = list(islice(StringIO(head, newline=""), 4 * TITLE_ROWS))
     try:
@@ -132,19 +154,20 @@ def read_delimited(
     at = find_header([row for row, _ in rows], expected, name)
     header, consumed = rows[at]
     check_shape(0, len(header))
-    body = memoryview(data)[len("".join(lines[:consumed]).encode()) :]
-    table, numbers = _split(body, name, separator, len(header), at + 2)
+    start = len("".join(lines[:consumed]).encode())
+    table, numbers = _split(data, start, name, separator, len(header), at + 2)
     quoted = lines[consumed - 1].rstrip().endswith('"')
     apostrophes = b"'" in data
 
-    def cleaned(cells: pa.Array) -> pa.Array:
-        cells = cells if quoted else pc.utf8_trim_whitespace(cells)
+    del data
+
+    def cleaned(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+        cells = cells if quoted else pa.chunked_array(map(_trimmed, cells.chunks), cells.type)
         marked = apostrophes and pc.any(pc.starts_with(cells, "'")).as_py()
         return pc.replace_substring_regex(cells, f"^'({_FORMULA})", r"\1") if marked else cells
 
-    columns = [cleaned(column) for column in table.columns]
-    del table
-    return frame_of(cleaned(pa.array(header)).to_pylist(), columns, numbers), separator
+    header = cleaned(pa.chunked_array([header], pa.large_string())).to_pylist()
+    return frame_of(header, [cleaned(column) for column in table.columns], numbers), separator
 
 
 def write_delimited(frame: pd.DataFrame, file: BinaryIO | BufferedIOBase, separator: str) -> None:

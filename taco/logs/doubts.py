@@ -41,6 +41,8 @@ def reused_ids(log: EventLog) -> NDArray[np.bool_]:
     """Which cases look like several, one after another under one id."""
     waits = np.diff(log.times)
     before = np.flatnonzero((waits >= _LEAST_SILENCE) & (np.diff(log.case_index) == 0))
+    if not len(before):
+        return np.zeros(len(log), bool)
     firsts = log.bounds[:-1]
     lasts = log.bounds[1:] - 1
     first_activity = log.codes[firsts[log.case_index[before]]]

@@ -14,11 +14,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from .roles import Roles
-from .sources import ReadOptions, Source, joined_text
 
 from ..base.errors import InputError, Option, Remark
 from .log import OFFSET, TIMESTAMP
+from .roles import Roles
+from .sources import ReadOptions, Source, joined_text
 from .times import NO_TIME, AmbiguousDates, Instants, Times, as_arrow, parse_times
 from .values import plain_cells
 

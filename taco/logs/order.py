@@ -7,6 +7,7 @@ __all__ = ['Rows', 'Order', 'find_order']
 
 # %% ../../nbs/1_logs/05_order.ipynb #c00f3d95
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -40,10 +41,11 @@ class Order:
     unordered: bool
 
 
-def _by_case(rows: Rows, cases: NDArray[np.int64]) -> tuple[Rows, NDArray[np.bool_]]:
+def _by_case(rows: Rows, cases: NDArray[np.integer[Any]]) -> tuple[Rows, NDArray[np.bool_]]:
     """`rows` with those of one case together, and for each but the last, whether the next is in its case."""
-    codes = pd.factorize(cases[rows])[0]
+    codes = cases[rows]
     if (np.diff(codes) < 0).any():
+        codes = pd.factorize(codes)[0]
         order = np.argsort(codes, kind="stable")
         rows, codes = rows[order], codes[order]
     return rows, np.diff(codes) == 0
@@ -60,7 +62,7 @@ def _steps(rows: Rows, times: Times, starts: Instants | None) -> NDArray[np.int6
     return steps
 
 # %% ../../nbs/1_logs/05_order.ipynb #dcfd7d7d
-def _settle_repeated_hour(rows: Rows, cases: NDArray[np.int64], times: Times) -> Times:
+def _settle_repeated_hour(rows: Rows, cases: NDArray[np.integer[Any]], times: Times) -> Times:
     rows = rows[times.repeats[rows] > 0]
     if not len(rows):
         return times
@@ -76,7 +78,7 @@ def _settle_repeated_hour(rows: Rows, cases: NDArray[np.int64], times: Times) ->
 
 def find_order(
     rows: Rows,
-    cases: NDArray[np.int64],
+    cases: NDArray[np.integer[Any]],
     times: Times,
     starts: Instants | None = None,
     ranks: NDArray[np.float64] | None = None,

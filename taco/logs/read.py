@@ -29,12 +29,13 @@ from .order import Order, find_order
 from .roles import Columns, Roles, find_roles, names_in
 from .sources import LogLike as LogLike
 from .sources import ReadOptions, Source, joined_text, open_source
-from .times import as_arrow
+from .times import distinct
 
 # %% ../../nbs/1_logs/05_read.ipynb #f8a7fa07
-def _unify_spelling(text: pd.Series, notes: list[str]) -> pd.Series:
-    """Typed names that differ only in spacing or in how an accent is stored, under the tidy or commonest spelling."""
-    names = as_arrow(text).unique().drop_null()
+def _unify_spelling(text: pd.Series, names: pa.Array, notes: list[str]) -> pd.Series:
+    """`text` with those of its distinct `names` that look alike under the tidy or commonest spelling."""
+    if not pc.any(pc.match_substring_regex(names, r"[^!-~ ]|^ | $|  ")).as_py():
+        return text
     looks = pc.binary_join(
         pc.utf8_split_whitespace(pc.utf8_trim_whitespace(pc.utf8_normalize(names, "NFD"))),
         pa.scalar(" ", names.type),
@@ -52,11 +53,8 @@ def _unify_spelling(text: pd.Series, notes: list[str]) -> pd.Series:
 
 def _check_ids(source: Source, column: str) -> None:
     """Refuse ids that a spreadsheet has rounded to 15 digits, as different cases may now share one."""
-    ids = source.frame[column]
-    if ids.dtype != "str":
-        return
-    distinct = pd.Series(as_arrow(ids).unique(), dtype="str")
-    rounded = ids.isin(distinct[distinct.str.fullmatch(r"\d([.,]\d+)?[eE]\+[1-9]\d", na=False)])
+    ids = source.frame[column].astype("str")
+    rounded = ids.str.fullmatch(r"\d([.,]\d+)?[eE]\+[1-9]\d", na=False)
     if column in source.table.numbers:
         rounded |= source.table.numbers[column] & ids.str.fullmatch(r"\d{15}0", na=False)
     if rounded.any():
@@ -66,18 +64,27 @@ def _check_ids(source: Source, column: str) -> None:
         )
 
 
-def _read_names(source: Source, roles: Roles, notes: list[str]) -> dict[str, pd.Series]:
-    """The columns of the roles that are text."""
+def _read_names(
+    source: Source, roles: Roles, notes: list[str]
+) -> tuple[dict[str, pd.Series], NDArray[np.integer[Any]]]:
+    """The columns of the roles that are text, and for each row a number that stands for its case."""
     names = {
         role: joined_text(source.frame, roles[role], "+")
         for role in roles
         if role not in ("timestamp", "start")
     }
+    cases, ids = distinct(names["case"])
     if not source.table.typed:
-        for column in roles["case"]:
-            _check_ids(source, column)
-        names |= {role: _unify_spelling(names[role], notes) for role in ("case", "activity")}
-    return names
+        if source.table.numbers or pc.any(pc.match_substring(ids, "+")).as_py():
+            for column in roles["case"]:
+                _check_ids(source, column)
+        names["case"] = _unify_spelling(names["case"], ids.drop_null(), notes)
+        if notes:
+            cases = distinct(names["case"])[0]
+        names["activity"] = _unify_spelling(
+            names["activity"], distinct(names["activity"])[1].drop_null(), notes
+        )
+    return names, cases
 
 # %% ../../nbs/1_logs/05_read.ipynb #5c64e5f1
 class EmptyLog(InputError):
@@ -115,7 +122,11 @@ def _invalid_row(
 
 
 def _order_rows(
-    source: Source, cases: pd.Series, when: EventTimes, usable: NDArray[np.bool_], like: Mapping[str, Any]
+    source: Source,
+    cases: NDArray[np.integer[Any]],
+    when: EventTimes,
+    usable: NDArray[np.bool_],
+    like: Mapping[str, Any],
 ) -> Order:
     """The `usable` rows in order. Ties follow Celonis's `_SORTING`, and what is in progress comes after what has ended."""
     frame = source.frame
@@ -123,9 +134,7 @@ def _order_rows(
     if when.in_progress.any():
         ranks = np.where(when.in_progress, np.inf, 0 if ranks is None else ranks)
     assumed = False if source.traced else like.get("newest_first") if OFFSET not in frame else None
-    order = find_order(
-        np.flatnonzero(usable), pd.factorize(cases)[0], when.times, when.starts, ranks, assumed
-    )
+    order = find_order(np.flatnonzero(usable), cases, when.times, when.starts, ranks, assumed)
     return replace(order, unordered=False) if "_SORTING" in frame else order
 
 
@@ -175,7 +184,7 @@ def _notes(
 def _build(source: Source, roles: Roles, options: ReadOptions, like: Mapping[str, Any]) -> EventLog:
     frame = source.frame
     merged: list[str] = []
-    names = _read_names(source, roles, merged)
+    names, cases = _read_names(source, roles, merged)
     when = read_event_times(source, roles, options, like)
     usable = np.asarray(names["case"].notna() & names["activity"].notna()) & ~np.isnat(when.times.utc)
     remarks = [*source.remarks, *when.remarks]
@@ -187,7 +196,7 @@ def _build(source: Source, roles: Roles, options: ReadOptions, like: Mapping[str
                 f"Dropped {(~usable).sum():,} of {len(usable):,} rows, for lack of a case, activity or time."
             )
         )
-    order = _order_rows(source, names["case"], when, usable, like)
+    order = _order_rows(source, cases, when, usable, like)
 
     columns = _standard_columns(names, when, order)
     others = frame[_other_headers(frame, roles)]

@@ -19,7 +19,7 @@ import pandas as pd
 import pyarrow as pa
 
 from ..base.errors import InputError, Remark
-from ..base.files import gathered, read_chunks
+from ..base.files import read_chunks
 from ..base.limits import check_shape
 from .cells import Table
 from .columns import check_distinct
@@ -116,7 +116,7 @@ def open_source(
         return Source(_typed_table(frame, f"Read {name} as XES."), True, classifiers, remarks)
     return Source(
         parse_table(
-            gathered(chunks),
+            chunks,
             name,
             expected,
             options.encoding,

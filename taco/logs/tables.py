@@ -9,9 +9,10 @@ __all__ = ['TABLE_SUFFIXES', 'parse_table', 'read_table', 'output_format', 'open
 import gzip
 import json
 import warnings
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
@@ -19,7 +20,7 @@ import pandas as pd
 import pyarrow as pa
 
 from ..base.errors import InputError
-from ..base.files import NotUnicode, atomic_write, decode, read_bytes
+from ..base.files import NotUnicode, atomic_write, decode, gathered, read_chunks
 from ..base.limits import check_shape, check_unpacked
 from .cells import Table
 from .columns import check_distinct
@@ -47,7 +48,7 @@ def _read_parquet(data: bytes, name: str) -> Table:
 
 
 def parse_table(
-    data: bytes,
+    content: bytes | Iterable[bytes],
     name: str,
     expected: Collection[str] = (),
     encoding: str | None = None,
@@ -55,21 +56,24 @@ def parse_table(
     sheet: str | None = None,
     remembered_encoding: str | None = None,
 ) -> Table:
-    """The table in the bytes of the file `name`.
+    """The table in the `content` of the file `name`, which may come in chunks.
 
     `expected` column names help to find the header. The other options are those of `read_log`.
     """
-    if data.startswith(b"PAR1"):
-        return _read_parquet(data, name)
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return read_workbook(data, name, sheet, expected)
-    try:
-        data = decode(data, name, encoding).encode(errors="replace")
-    except NotUnicode:
-        if not remembered_encoding:
-            raise
-        return parse_table(data, name, expected, remembered_encoding, separator)
-    frame, separator = read_delimited(data, name, separator, expected)
+    rest = iter([content] if isinstance(content, bytes) else content)
+    head = next(rest, b"")
+    chunks = chain([head], rest)
+    if head.startswith(b"PAR1"):
+        return _read_parquet(gathered(chunks), name)
+    if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return read_workbook(gathered(chunks), name, sheet, expected)
+    if remembered_encoding and not encoding:
+        data = gathered(chunks)
+        try:
+            return parse_table(data, name, expected, None, separator)
+        except NotUnicode:
+            return parse_table(data, name, expected, remembered_encoding, separator)
+    frame, separator = read_delimited(decode(chunks, name, encoding), name, separator, expected)
     note = f"Read {name} as {encoding or 'Unicode'} text, split at {separator!r}."
     return Table(frame, note, encoding=encoding, separator=separator)
 
@@ -78,7 +82,7 @@ def read_table(
     path: str | Path, text: Collection[str] = (), decimal: str | None = None, encoding: str | None = None
 ) -> pd.DataFrame:
     """A CSV, Excel or Parquet file as a frame. The columns named in `text` are never taken for numbers."""
-    table = parse_table(read_bytes(path), Path(path).name, text, encoding)
+    table = parse_table(read_chunks(path), Path(path).name, text, encoding)
     columns = dict(table.frame.items())
     if not table.typed:
         inferred = infer_types(

@@ -25,6 +25,7 @@ from ..base.xml import check_depth, feed, local_name
 from .columns import listing
 from .log import ACTIVITY, CASE, START, TIMESTAMP
 from .times import as_arrow, parse_times
+from .values import with_gaps
 
 # %% ../../nbs/1_logs/04_xes.ipynb #eec2ed4d
 Packed = dict[str, list[tuple[str, NDArray[np.int32], pa.Array]]]
@@ -53,7 +54,9 @@ class _Columns:
     ) -> None:
         """Add many attributes at once. `tags` are the second letters of their types."""
         coded = keys.dictionary_encode()
-        groups = coded.indices.to_numpy().astype(np.int64) * 256 + tags
+        groups = (coded.indices.to_numpy() * 256 + tags).astype(
+            np.min_scalar_type(256 * len(coded.dictionary))
+        )
         order = np.argsort(groups, kind="stable")
         for part in np.split(order, np.flatnonzero(np.diff(groups[order])) + 1) if len(order) else ():
             found = _TYPES[tags[part[0]]], rows[part].astype(np.int32), values.take(part)
@@ -83,7 +86,10 @@ def _read_plain(block: bytes, row: int, bounds: list[int], events: _Columns, tra
     is_attribute = ~(is_event | is_trace | is_end)
     inside = (np.cumsum(is_event) > np.cumsum(is_end & (second == ord("e"))))[is_attribute]
     # Cut on both sides of every quote. An attribute is then eight pieces: its key is the second, its value the sixth.
-    cuts = np.append((np.flatnonzero(data == ord('"'))[:, None] + [0, 1]).ravel(), len(data))
+    quotes = np.flatnonzero(data == ord('"'))
+    cuts = np.full(2 * len(quotes) + 1, len(data))
+    cuts[:-1:2] = quotes
+    cuts[1::2] = quotes + 1
     pieces = pa.LargeStringArray.from_buffers(len(cuts) - 1, pa.py_buffer(cuts), pa.py_buffer(block))
     for columns, rows, chosen in (events, event, inside), (traces, trace, ~inside):
         keys, values = (pieces.take(8 * np.flatnonzero(chosen) + piece) for piece in (1, 5))
@@ -232,13 +238,13 @@ def _typed(texts: pa.Array, tags: set[str], timezone: str) -> pd.Series:
         values = pc.if_else(pc.equal(trimmed, ""), None, trimmed)
         with suppress(pa.ArrowInvalid, InputError):
             if tags == {"boolean"}:
-                return pd.Series(values.cast(pa.bool_()), dtype="boolean" if values.null_count else "bool")
+                return with_gaps(values.cast(pa.bool_()))
             if tags == {"date"}:
                 times = parse_times(pd.Series(values, dtype="str"), timezone=timezone).series()
                 return times if times.isna().sum() == values.null_count else pd.Series(texts, dtype="str")
             if tags == {"int"}:
                 with suppress(pa.ArrowInvalid):
-                    return pd.Series(values.cast(pa.int64()), dtype="Int64" if values.null_count else "int64")
+                    return with_gaps(values.cast(pa.int64()))
             numbers = values.cast(pa.float64()).to_pandas()
             if tags != {"int"} or not (numbers.abs() >= 2**53).any():
                 return numbers
