@@ -81,16 +81,17 @@ def column_title(header: Sequence[str], position: int) -> str:
 
 def frame_of(header: Sequence[str], columns: Sequence[pa.Array], numbers: pd.Index) -> pd.DataFrame:
     """Columns of text as a frame, indexed by the `numbers` of the rows."""
-    present = [np.asarray(pc.binary_length(column).cast(pa.bool_())) for column in columns]
-    filled = np.logical_or.reduce(present)
-    count = int(filled.sum())
-    rows = slice(count) if filled[:count].all() else filled  # a slice copies nothing
+    gapless = [pc.min(pc.binary_length(column)).as_py() != 0 for column in columns]
+    if not any(gapless):
+        filled = np.logical_or.reduce([np.asarray(pc.not_equal(column, "")) for column in columns])
+        columns = [column.filter(filled) for column in columns]
+        numbers = numbers[filled]
     names, kept = [], []
     for at, column in enumerate(columns):
-        if header[at].strip() or present[at].any():
-            cells = column[rows] if isinstance(rows, slice) else column.filter(rows)
+        cells = column if gapless[at] else pc.if_else(pc.equal(column, ""), None, column)
+        if header[at].strip() or cells.null_count < len(cells):
             names.append(column_title(header, at))
-            kept.append(cells if present[at][rows].all() else pc.if_else(present[at][rows], cells, None))
+            kept.append(cells)
     check_distinct(names)
     series = {name: pd.array(column, dtype="str") for name, column in zip(names, kept, strict=True)}
-    return pd.DataFrame(series, index=numbers[rows], copy=False)
+    return pd.DataFrame(series, index=numbers, copy=False)

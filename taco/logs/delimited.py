@@ -75,7 +75,7 @@ def _split(
 
     # An empty row is added. If it does not come back, an open quote has swallowed it.
     ends_in_line = data.endswith((b"\r", b"\n"))
-    data += f'\n""{separator * (width - 1)}\n'.encode()
+    data += (b"" if ends_in_line else b"\n") + f'""{separator * (width - 1)}\n'.encode()
     numbered = [str(number) for number in range(width)]
     try:
         table = pa.csv.read_csv(
@@ -102,6 +102,7 @@ def _split(
             Option("separator"),
             ".",
         )
+    table = table[:-1]
     check_shape(*table.shape)
     numbers = pd.RangeIndex(first, first + len(table) + len(blanks))
     return table, numbers.delete(blanks) if blanks else numbers

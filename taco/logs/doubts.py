@@ -22,12 +22,13 @@ def _ties(log: EventLog) -> NDArray[np.bool_]:
 def copied_rows(log: EventLog) -> NDArray[np.bool_]:
     """Which events equal an earlier one in every column."""
     tied = _ties(log)
-    rows = np.flatnonzero(tied | np.append(tied[1:], False))
+    candidates = tied | np.append(tied[1:], False)
     copies = np.zeros(len(tied), bool)
-    if len(rows):
-        happenings = np.cumsum(~tied[rows]) * len(log.activities) + log.codes[rows]
-        rows = rows[pd.Series(happenings).duplicated(keep=False)]
-        copies[rows] = log.events.take(rows).duplicated()
+    if tied.any():
+        happenings = np.cumsum(~tied[candidates]) * len(log.activities) + log.codes[candidates]
+        candidates[candidates] = pd.Series(happenings).duplicated(keep=False)
+    if candidates.any():
+        copies[candidates] = log.events[candidates].duplicated()
     return copies
 
 # %% ../../nbs/1_logs/05_doubts.ipynb #e776c437

@@ -17,6 +17,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..base.errors import InputError, Remark
 from ..base.files import read_chunks
@@ -140,8 +141,10 @@ def as_text(column: pd.Series) -> pd.Series:
                 f"The numbers in {column.name!r} are too long for floats to keep apart. Load them as text."
             )
         text = text.str.removesuffix(".0")
-    blank = (text == "") | text.str.isspace()
-    return text.mask(blank) if blank.any() else text
+    cells = pa.array(text)
+    if pc.min(pc.binary_length(cells)).as_py() == 0 or pc.any(pc.utf8_is_space(cells)).as_py():
+        return text.mask((text == "") | text.str.isspace())
+    return text
 
 
 def _spelt_out(column: pd.Series) -> pd.Series:

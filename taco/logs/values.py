@@ -48,14 +48,14 @@ _MARKS = ".,"
 def plain_cells(cells: pa.Array) -> pa.Array:
     """`cells` trimmed and in lower case, with the words for a gap as gaps."""
     if not pc.all(pc.string_is_ascii(cells), min_count=0).as_py():
-        cells = pc.replace_substring(pc.utf8_normalize(cells, "NFKC"), "−", "-")
-    lower = pc.utf8_lower(pc.utf8_trim_whitespace(cells))
+        cells = pc.utf8_lower(pc.replace_substring(pc.utf8_normalize(cells, "NFKC"), "−", "-"))
+    lower = pc.ascii_lower(pc.ascii_trim_whitespace(cells))
     return pc.if_else(pc.is_in(lower, _MISSING), None, lower)
 
 
 def _figures(cells: pa.Array) -> pa.Array:
     """Plain `cells` without their one currency, and with the minus in front."""
-    if not pc.any(pc.match_substring_regex(cells, r"[^\d.,-]|.-$")).as_py():
+    if not pc.any(pc.match_substring_regex(cells, r"[^\d.,-]|\d-")).as_py():
         return cells
     currencies = pc.extract_regex(cells, f"(?P<name>{_CURRENCY})").flatten()[0]
     if pc.count_distinct(currencies.filter(pc.match_substring_regex(cells, r"\d"))).as_py() == 1:
@@ -121,12 +121,13 @@ def _read_numbers(
 ) -> _Readings:
     """A `column` as numbers. Its distinct plain `cells` lie in the rows that `codes` give, beside the `typed` ones."""
     figures = _figures(cells)
-    counts = np.bincount(codes, minlength=len(cells)) * np.asarray(cells.is_valid())
+    present = np.asarray(cells.is_valid())
     fits = {mark: np.asarray(_fit(figures, mark)) for mark in _MARKS}
-    fitting = max(fits.values(), key=lambda fit: counts[fit].sum())
-    odd = ~fitting & (counts > 0)
+    fitting = max(fits.values(), key=np.count_nonzero)
+    odd = present & ~fitting
     remark = None
     if odd.any():
+        counts = np.bincount(codes, minlength=len(cells)) * present
         if not measured and counts[odd].sum() > (1 - _NEARLY_ALL) * (counts.sum() + len(typed)):
             return _Readings()
         first = column[odd[codes]].head(1)
