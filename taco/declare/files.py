@@ -8,46 +8,82 @@ __all__ = ['MAX_FILE_BYTES', 'Constraints', 'parse_constraints', 'read_constrain
 
 # %% ../../nbs/2_declare/04_files.ipynb #55bd6c93
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, cast
 
 from ..base.errors import InputError
-from ..base.files import atomic_write, read_bytes
+from ..base.files import atomic_write, read_text
 from .constraints import ANY, Constraint, read_activity, write_activity
 
 # %% ../../nbs/2_declare/04_files.ipynb #faa56d3c
 MAX_FILE_BYTES = 64 << 20
 Constraints = str | Path | Constraint | Iterable[Constraint | str]
 _ACTIVITY = re.compile(r'activity\s+(".*"|[^\s|][^|]*)')
-# An attribute domain has no bar or square bracket, so that a damaged constraint cannot pass for one.
-_DECLARATION = re.compile(r"#.*|bind\s(?=.*:).*|(?=.*:\s)[^\[\]|]*|")
+_BIND = re.compile(r"bind\s.*?:(.*)")
+_DOMAIN = re.compile(r"(?>([^\[\]|]*?):\s)([^\[\]|]*)")
+
+
+def _check_domain(names: str, values: str, attributes: set[str]) -> None:
+    is_range = re.match(r"\s*(?i:integer|float)\s+between\s", values)
+    if not is_range and not {name.strip() for name in names.split(",")} <= attributes:
+        raise InputError(
+            f"No bind line or condition has the attribute {names[:80]!r}, so this is no attribute's domain. "
+            "A constraint looks like 'Response[a, b] | | |', and a comment starts with #."
+        )
+
+
+@contextmanager
+def _at_line(number: int, source: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"Line {number} of {source}: ", *error.args) from error
 
 
 def parse_constraints(text: str, source: str = "the text") -> list[Constraint]:
     """The constraints in the text of a `.decl` file. Errors call it `source`."""
     lines = [line.strip() for line in re.split(r"\r\n?|\n", text)]
     declared = {read_activity(found[1]) for line in lines if (found := _ACTIVITY.fullmatch(line))}
+    attributes: set[str] = set()
+    domains = {}
     constraints = []
     for number, line in enumerate(lines, start=1):
-        if _ACTIVITY.fullmatch(line) or _DECLARATION.fullmatch(line):
+        if not line or line.startswith("#") or _ACTIVITY.fullmatch(line):
             continue
-        try:
-            constraints.append(Constraint.parse(line, declared))
-        except InputError as error:
-            raise InputError(f"Line {number} of {source}: {error}") from error
+        if bind := _BIND.fullmatch(line):
+            # The activity's name may have a colon too, so a name may start after any of them.
+            attributes.update(name.strip() for name in re.split(r",|:\s", bind[1]))
+        elif domain := _DOMAIN.fullmatch(line):
+            domains[number] = domain
+        else:
+            with _at_line(number, source):
+                constraints.append(Constraint.parse(line, declared))
+    attributes.update(reading.attribute.name for each in constraints for reading in each.readings)
+    for number, domain in domains.items():
+        with _at_line(number, source):
+            _check_domain(domain[1], domain[2], attributes)
     return constraints
 
+# %% ../../nbs/2_declare/04_files.ipynb #9d2dca4e
+def read_constraints(path: str | Path, encoding: str | None = None) -> list[Constraint]:
+    """Read a Declare model.
 
-def read_constraints(path: str | Path, encoding: str = "utf-8-sig") -> list[Constraint]:
-    """The constraints of the `.decl` file at `path`, whose text has the given `encoding`."""
+    Parameters
+    ----------
+    path : str or Path
+        A `.decl` file, as RuM, Declare4Py and `write_constraints` write it.
+    encoding : str, optional
+        The code page, such as "cp1252", of a file that is not Unicode.
+
+    Returns
+    -------
+    list of Constraint
+        The constraints, in the file's order.
+    """
     path = Path(path)
-    try:
-        text = read_bytes(path, MAX_FILE_BYTES).decode(encoding)
-    except (UnicodeError, LookupError) as error:
-        raise InputError(
-            f"{path.name} is not {encoding} text. Save it as UTF-8, or give its encoding."
-        ) from error
+    text = read_text(path, encoding, MAX_FILE_BYTES)
     if constraints := parse_constraints(text, path.name):
         return constraints
     raise InputError(
@@ -74,12 +110,10 @@ def as_constraints(constraints: Constraints) -> list[Constraint]:
 def format_constraints(constraints: Constraints) -> str:
     """The text of a `.decl` file with these constraints."""
     constraints = as_constraints(constraints)
-    bound: dict[str, set[str]] = {}
-    for half in (half for each in constraints for half in each.halves):
-        attributes = [x for each in (half.activation, half.correlation) if each for x in each.attributes]
-        for position, activity in enumerate(half.activities):
-            event = "A" if half.activates(position) else "T"
-            bound.setdefault(activity, set()).update(x.name for x in attributes if x.event == event)
+    bound: dict[str, set[str]] = {activity: set() for each in constraints for activity in each.activities}
+    for constraint in constraints:
+        for reading in constraint.readings:
+            bound[reading.activity].add(reading.attribute.name)
     bound.pop(ANY, None)
     lines = []
     for activity, names in bound.items():
@@ -90,7 +124,15 @@ def format_constraints(constraints: Constraints) -> str:
 
 
 def write_constraints(constraints: Constraints, path: str | Path) -> None:
-    """Write a `.decl` file in UTF-8. If writing fails, a file that was there stays whole."""
+    """Write a Declare model as a `.decl` file in UTF-8.
+
+    Parameters
+    ----------
+    constraints : constraints or their text
+        One or several, or the table that `discover` gives.
+    path : str or Path
+        Where to write. If writing fails, a file that was there stays whole.
+    """
     text = format_constraints(constraints)
     with atomic_write(path) as file:
         file.write(text.encode())

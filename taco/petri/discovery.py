@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['MAX_ACTIVITIES', 'ACTIVITY_LIMIT', 'GRID', 'MAX_EDGES', 'EDGE_BUDGET', 'REMOVAL_BUDGET', 'SCORED_EVENTS', 'Candidate',
-           'split_miner_grid', 'discover_net']
+           'split_miner_grid', 'mine_net', 'discover_net']
 
 # %% ../../nbs/3_petri/06_discovery.ipynb #841be1a0
 from collections import Counter
@@ -16,12 +16,12 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from ..base.errors import InputError
+from ..base.errors import InputError, Option
 from ..logs.log import EventLog
 from ..logs.read import LogLike, read_log
 from .diagram import Diagram, Logic, Node
 from .net import PetriNet
-from .replay import replay, token_fitness
+from .replay import replay_events, token_fitness
 from .search import SearchLimitError
 from .soundness import is_sound
 
@@ -35,7 +35,7 @@ def _group_activities(log: EventLog, most: int) -> tuple[NDArray[np.int64], list
     if not len(log):
         raise InputError("The log has no cases to discover a net from.")
     if not isinstance(most, int) or not 2 <= most <= ACTIVITY_LIMIT:
-        raise InputError(f"max_activities must be a whole number from 2 to {ACTIVITY_LIMIT}.")
+        raise InputError(Option("max_activities"), f" must be a whole number from 2 to {ACTIVITY_LIMIT}.")
     size = len(log.activities)
     group = np.arange(size)
     if size > most:
@@ -96,29 +96,37 @@ def _split_diagram(graph: Any) -> Diagram:
 
 # %% ../../nbs/3_petri/06_discovery.ipynb #cb36ed56
 MAX_EDGES = 800
-EDGE_BUDGET = 15_000
+EDGE_BUDGET = 200_000
+_CUT_SHORT = 3
 
 
 def _split_nets(log: EventLog, codes: NDArray[np.int64]) -> Iterator[tuple[float, float, PetriNet]]:
     from pm4py.algo.discovery.split_miner.variants.classic import ClassicSplitMiner, Parameters
 
-    miner, seen, budget = ClassicSplitMiner(), set(), EDGE_BUDGET
+    miner = ClassicSplitMiner()
     follows, loops = _follows_and_loops(log, codes)
+    seen = set()
+    cut_short = 0
     for epsilon in GRID:
         concurrency = miner.do_concurrency(follows, None, loops, {Parameters.EPSILON.value: epsilon})
+        spent = 0
         for eta in GRID:
             filtered = miner.do_filter(concurrency.pdfg, {Parameters.ETA.value: eta})
             key = frozenset(filtered.edges), frozenset(concurrency.concurrent_pairs)
             if key in seen or len(filtered.edges) > MAX_EDGES:
                 continue
-            if (budget := budget - len(filtered.edges)) < 0:
-                return
             seen.add(key)
             graph = miner.do_build_initial_bpmn(filtered, concurrency, loops)
             miner.do_discover_splits(graph)
             miner.do_discover_joins(graph)
             miner.do_minimize_or_joins(graph)
             yield epsilon, eta, _split_diagram(graph).to_net(graph.start_id, graph.end_id)
+            spent += len(filtered.edges) ** 2
+            if spent > EDGE_BUDGET:
+                cut_short += 1
+                break
+        if cut_short == _CUT_SHORT:
+            return
 
 # %% ../../nbs/3_petri/06_discovery.ipynb #288e7f41
 def _follows_net(log: EventLog, codes: NDArray[np.int64]) -> PetriNet:
@@ -135,7 +143,8 @@ REMOVAL_BUDGET = 2_000_000
 
 def _tree_diagram(tree: Any, diagram: Diagram) -> tuple[Hashable, Hashable]:
     """Add pm4py's process tree to `diagram`, and return the nodes at which it starts and ends."""
-    first, last = len(diagram.nodes), len(diagram.nodes) + 1
+    first = len(diagram.nodes)
+    last = first + 1
     if tree.operator is None:
         diagram.nodes[first] = Node(None if tree.label is None else str(tree.label))
         return first, first
@@ -212,32 +221,27 @@ def split_miner_grid(
 
 def _fitness(log: EventLog, net: PetriNet) -> float | None:
     try:
-        cases = replay(log, net)
+        cases = replay_events(log, net)
     except SearchLimitError:
         return None
     return float(token_fitness(cases["missing"].sum(), cases["remaining"].sum(), cases["consumed"].sum()))
 
 
-def discover_net(
-    log: LogLike,
-    validation: LogLike | None = None,
+def mine_net(
+    log: EventLog,
+    validation: EventLog | None = None,
     *,
     miner: Literal["split", "inductive"] = "split",
     noise: float = 0.0,
     max_activities: int = MAX_ACTIVITIES,
 ) -> PetriNet:
-    """A safe Petri net mined from `log`, which is anything that `read_log` takes. One log gives one net.
-
-    `miner="split"` tries the paper's grid of Split Miner settings, and takes the net that best fits
-    `validation`, or `log` itself if there is none. `miner="inductive"` mines one net, and filters out the
-    share `noise` of rare behaviour. If there are more than `max_activities` activities, the rarest are mined
-    as one, and become a choice in the net.
-    """
+    """`discover_net` with every row of the logs taken as an event, as a predictor replays them."""
     if miner not in ("split", "inductive"):
-        raise InputError(f"There is no miner called {miner!r}. Use 'split' or 'inductive'.")
+        raise InputError(Option("miner"), f" is 'split' or 'inductive', not {miner!r}.")
     if not 0 <= noise <= 1 or (noise and miner == "split"):
-        raise InputError("noise must be from 0 to 1, and needs miner='inductive'.")
-    log = read_log(log)
+        raise InputError(
+            Option("noise"), " must be from 0 to 1, and needs ", Option("miner", "inductive"), "."
+        )
     codes, members = _group_activities(log, max_activities)
     if miner == "inductive":
         return _with_names(_inductive_net(log, codes, noise), members)
@@ -247,3 +251,37 @@ def discover_net(
     if not sound:
         return _with_names(_follows_net(log, codes), members)
     return max(sound, key=lambda c: (c.fitness, -len(c.net.places) - len(c.net.transitions))).net
+
+# %% ../../nbs/3_petri/06_discovery.ipynb #f91af28b
+def discover_net(
+    log: LogLike,
+    validation: LogLike | None = None,
+    *,
+    miner: Literal["split", "inductive"] = "split",
+    noise: float = 0.0,
+    max_activities: int = MAX_ACTIVITIES,
+) -> PetriNet:
+    """Mine a safe Petri net. The same log always gives the same net.
+
+    Parameters
+    ----------
+    log : log
+        Anything that `read_log` takes. Its cases count as completed, and each execution of an activity counts once.
+    validation : log, optional
+        The cases on which Split Miner's nets are compared. By default they are those of `log`.
+    miner : "split" or "inductive"
+        "split" tries the paper's grid of Split Miner settings, and takes the net that fits best.
+        "inductive" mines one net.
+    noise : float
+        The share of rare behaviour that the inductive miner filters out.
+    max_activities : int
+        Past this many activities, the rarest are mined as one, and become a choice in the net.
+
+    Returns
+    -------
+    PetriNet
+    """
+    scored = None if validation is None else read_log(validation).executions()
+    return mine_net(
+        read_log(log).executions(), scored, miner=miner, noise=noise, max_activities=max_activities
+    )

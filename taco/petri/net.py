@@ -73,15 +73,41 @@ def _canonical_order(
         ranks = refined
     return sorted(range(len(ranks)), key=ranks.__getitem__)
 
+
+def _renumbered(net: "PetriNet") -> "PetriNet":
+    size = len(net.initial)
+    before: list[list[int]] = [[] for _ in range(size)] + [list(t.inputs) for t in net.transitions]
+    after: list[list[int]] = [[] for _ in range(size)] + [list(t.outputs) for t in net.transitions]
+    for node, transition in enumerate(net.transitions, size):
+        for place in transition.inputs:
+            after[place].append(node)
+        for place in transition.outputs:
+            before[place].append(node)
+    distance = _distances((p for p in range(size) if net.initial[p]), after)
+    colours: list[Any] = [(0, net.final[p], distance[p], net.initial[p]) for p in range(size)]
+    colours += [(1, distance[n], t.label is None, t.label or "") for n, t in enumerate(net.transitions, size)]
+    order = _canonical_order(colours, before, after)
+    new = {place: position for position, place in enumerate(order[:size])}
+    transitions = tuple(
+        Transition(t.label, tuple(sorted(new[p] for p in t.inputs)), tuple(sorted(new[p] for p in t.outputs)))
+        for t in (net.transitions[node - size] for node in order[size:])
+    )
+    return PetriNet(transitions, tuple(net.initial[p] for p in new), tuple(net.final[p] for p in new))
+
 # %% ../../nbs/3_petri/00_net.ipynb #e449d573
 Rule = tuple[str | None, Iterable[Hashable], Iterable[Hashable]]
 
 
 @dataclass(frozen=True, repr=False)
-class PetriNet:
-    """Transitions, and the tokens in each place at the start and at the end of a case.
+class _Structure:
+    """The parts of a net, within the limits.
 
-    Get one from `discover_net`, `read_net`, `PetriNet.build` or `PetriNet.from_pm4py`.
+    Parameters
+    ----------
+    transitions : tuple of Transition
+        Each with its label and the numbers of its places.
+    initial, final : tuple of int
+        The tokens in each place at the start, and at the end, of a case.
     """
 
     transitions: tuple[Transition, ...]
@@ -111,48 +137,6 @@ class PetriNet:
         if not any(self.initial):
             raise InputError("The net has no initial marking. Put a token in the place where cases start.")
 
-    @classmethod
-    def build(
-        cls, rules: Iterable[Rule], initial: Iterable[Hashable], final: Iterable[Hashable]
-    ) -> "PetriNet":
-        """The canonically numbered net of these `(label, input places, output places)` rules.
-
-        Places go by any names. `initial` and `final` name a place once for each token in it.
-        """
-        number: dict[Hashable, int] = {}
-
-        def numbered(places: Iterable[Hashable]) -> tuple[int, ...]:
-            return tuple(number.setdefault(place, len(number)) for place in places)
-
-        start, end = Counter(numbered(initial)), Counter(numbered(final))
-        transitions = tuple(Transition(label, numbered(ins), numbered(outs)) for label, ins, outs in rules)
-        places = range(len(number))
-        return cls(transitions, tuple(start[p] for p in places), tuple(end[p] for p in places))._renumbered()
-
-    def _renumbered(self) -> "PetriNet":
-        size = len(self.initial)
-        before: list[list[int]] = [[] for _ in range(size)] + [list(t.inputs) for t in self.transitions]
-        after: list[list[int]] = [[] for _ in range(size)] + [list(t.outputs) for t in self.transitions]
-        for node, transition in enumerate(self.transitions, size):
-            for place in transition.inputs:
-                after[place].append(node)
-            for place in transition.outputs:
-                before[place].append(node)
-        distance = _distances((p for p in range(size) if self.initial[p]), after)
-        colours: list[Any] = [(0, self.final[p], distance[p], self.initial[p]) for p in range(size)]
-        colours += [
-            (1, distance[n], t.label is None, t.label or "") for n, t in enumerate(self.transitions, size)
-        ]
-        order = _canonical_order(colours, before, after)
-        new = {place: position for position, place in enumerate(order[:size])}
-        transitions = tuple(
-            Transition(
-                t.label, tuple(sorted(new[p] for p in t.inputs)), tuple(sorted(new[p] for p in t.outputs))
-            )
-            for t in (self.transitions[node - size] for node in order[size:])
-        )
-        return PetriNet(transitions, tuple(self.initial[p] for p in new), tuple(self.final[p] for p in new))
-
     @property
     def places(self) -> tuple[str, ...]:
         """The names of the places: `p0`, `p1` and so on."""
@@ -162,64 +146,6 @@ class PetriNet:
     def activities(self) -> tuple[str, ...]:
         """The distinct labels, sorted."""
         return tuple(sorted({t.label for t in self.transitions if t.label is not None}))
-
-    def to_dict(self) -> dict[str, Any]:
-        """The net as plain JSON."""
-        transitions = [[t.label, list(t.inputs), list(t.outputs)] for t in self.transitions]
-        return {"transitions": transitions, "initial": list(self.initial), "final": list(self.final)}
-
-    @classmethod
-    def from_dict(cls, data: Mapping[str, Any]) -> "PetriNet":
-        """The net that `to_dict` described, with the same numbers."""
-        try:
-            transitions = tuple(Transition(label, tuple(i), tuple(o)) for label, i, o in data["transitions"])
-            initial, final = tuple(data["initial"]), tuple(data["final"])
-        except (KeyError, TypeError, ValueError) as error:
-            raise InputError(f"This is not a saved Petri net ({error!r}).") from error
-        return cls(transitions, initial, final)
-
-    def to_pm4py(self) -> tuple[Any, Any, Any]:
-        """pm4py's net, initial marking and final marking."""
-        from pm4py.objects.petri_net import obj
-        from pm4py.objects.petri_net.utils.petri_utils import add_arc_from_to
-
-        net, places = obj.PetriNet("net"), [obj.PetriNet.Place(name) for name in self.places]
-        net.places.update(places)
-        for number, transition in enumerate(self.transitions):
-            node = obj.PetriNet.Transition(f"t{number}", transition.label)
-            net.transitions.add(node)
-            for place, weight in Counter(transition.inputs).items():
-                add_arc_from_to(places[place], node, net, weight)
-            for place, weight in Counter(transition.outputs).items():
-                add_arc_from_to(node, places[place], net, weight)
-        initial, final = ({places[p]: n for p, n in enumerate(m) if n} for m in (self.initial, self.final))
-        return net, obj.Marking(initial), obj.Marking(final)
-
-    @classmethod
-    def from_pm4py(cls, net: Any, initial: Mapping[Any, int], final: Mapping[Any, int]) -> "PetriNet":
-        """The net that pm4py describes by a net and its two markings."""
-        from pm4py.objects.petri_net import obj
-
-        for arc in net.arcs:
-            special = isinstance(arc, obj.InhibitorNet.InhibitorArc | obj.ResetNet.ResetArc)
-            if special or arc.properties.get("arctype") in ("inhibitor", "reset"):
-                raise InputError("Inhibitor and reset arcs are not supported. Use a net with ordinary arcs.")
-        if not final:
-            raise InputError("The net has no final marking. Pass the marking in which cases end.")
-        rules = [
-            (
-                t.label,
-                [arc.source for arc in t.in_arcs for _ in range(arc.weight)],
-                [arc.target for arc in t.out_arcs for _ in range(arc.weight)],
-            )
-            for t in net.transitions
-        ]
-        return cls.build(rules, Counter(initial).elements(), Counter(final).elements())
-
-    def save(self, path: str | Path) -> None:
-        """Write the net as PNML, which ProM and pm4py open. A failed write leaves an older file whole."""
-        with atomic_write(path) as file:
-            file.write(_pnml(self))
 
     def __repr__(self) -> str:
         silent = sum(t.label is None for t in self.transitions)
@@ -235,6 +161,143 @@ class PetriNet:
         rows = "".join(map(row, self.transitions))
         table = f'<table class="tex2jax_ignore mathjax_ignore">{head}{rows}</table>'
         return f"<details><summary>{self!r}</summary>{table}</details>"
+
+# %% ../../nbs/3_petri/00_net.ipynb #a6c830c5
+def _from_rules(rules: Iterable[Rule], initial: Iterable[Hashable], final: Iterable[Hashable]) -> "PetriNet":
+    number: dict[Hashable, int] = {}
+
+    def numbered(places: Iterable[Hashable]) -> tuple[int, ...]:
+        return tuple(number.setdefault(place, len(number)) for place in places)
+
+    start = Counter(numbered(initial))
+    end = Counter(numbered(final))
+    transitions = tuple(Transition(label, numbered(ins), numbered(outs)) for label, ins, outs in rules)
+    places = range(len(number))
+    return PetriNet(transitions, tuple(start[p] for p in places), tuple(end[p] for p in places))
+
+
+def _pm4py_objects(ours: _Structure) -> tuple[Any, Any, Any]:
+    from pm4py.objects.petri_net import obj
+    from pm4py.objects.petri_net.utils.petri_utils import add_arc_from_to
+
+    net = obj.PetriNet("net")
+    places = [obj.PetriNet.Place(name) for name in ours.places]
+    net.places.update(places)
+    for number, transition in enumerate(ours.transitions):
+        node = obj.PetriNet.Transition(f"t{number}", transition.label)
+        net.transitions.add(node)
+        for place, weight in Counter(transition.inputs).items():
+            add_arc_from_to(places[place], node, net, weight)
+        for place, weight in Counter(transition.outputs).items():
+            add_arc_from_to(node, places[place], net, weight)
+    initial, final = ({places[p]: n for p, n in enumerate(m) if n} for m in (ours.initial, ours.final))
+    return net, obj.Marking(initial), obj.Marking(final)
+
+
+def _pm4py_rules(net: Any) -> list[Rule]:
+    from pm4py.objects.petri_net import obj
+
+    for arc in net.arcs:
+        special = isinstance(arc, obj.InhibitorNet.InhibitorArc | obj.ResetNet.ResetArc)
+        if special or arc.properties.get("arctype") in ("inhibitor", "reset"):
+            raise InputError("Inhibitor and reset arcs are not supported. Use a net with ordinary arcs.")
+    return [
+        (
+            t.label,
+            [arc.source for arc in t.in_arcs for _ in range(arc.weight)],
+            [arc.target for arc in t.out_arcs for _ in range(arc.weight)],
+        )
+        for t in net.transitions
+    ]
+
+# %% ../../nbs/3_petri/00_net.ipynb #2468dcfc
+@dataclass(frozen=True, repr=False)
+class PetriNet(_Structure):
+    """A process model. Get one from `discover_net`, `read_net`, `PetriNet.build` or `PetriNet.from_pm4py`.
+
+    Attributes
+    ----------
+    transitions : tuple of Transition
+        Each with its label and the numbers of its places.
+    initial, final : tuple of int
+        The tokens in each place at the start, and at the end, of a case.
+    """
+
+    @classmethod
+    def build(
+        cls, rules: Iterable[Rule], initial: Iterable[Hashable], final: Iterable[Hashable]
+    ) -> "PetriNet":
+        """A net from its transitions, numbered by its structure.
+
+        Parameters
+        ----------
+        rules : iterable of (label, input places, output places)
+            Places go by any names. The label of a silent transition is None.
+        initial, final : iterable
+            The markings, which name a place once for each token in it.
+
+        Returns
+        -------
+        PetriNet
+        """
+        return _renumbered(_from_rules(rules, initial, final))
+
+    def to_dict(self) -> dict[str, Any]:
+        """The net as plain JSON."""
+        transitions = [[t.label, list(t.inputs), list(t.outputs)] for t in self.transitions]
+        return {"transitions": transitions, "initial": list(self.initial), "final": list(self.final)}
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> "PetriNet":
+        """A net from plain JSON, with the same numbers.
+
+        Parameters
+        ----------
+        data : dict
+            What `to_dict` gave.
+
+        Returns
+        -------
+        PetriNet
+        """
+        try:
+            transitions = tuple(Transition(label, tuple(i), tuple(o)) for label, i, o in data["transitions"])
+            initial, final = tuple(data["initial"]), tuple(data["final"])
+        except (KeyError, TypeError, ValueError) as error:
+            raise InputError(f"This is not a saved Petri net ({error!r}).") from error
+        return cls(transitions, initial, final)
+
+    def to_pm4py(self) -> tuple[Any, Any, Any]:
+        """pm4py's net, initial marking and final marking."""
+        return _pm4py_objects(self)
+
+    @classmethod
+    def from_pm4py(cls, net: Any, initial: Mapping[Any, int], final: Mapping[Any, int]) -> "PetriNet":
+        """A net from pm4py's objects.
+
+        Parameters
+        ----------
+        net, initial, final
+            A net and its two markings, as pm4py's miners and readers give them.
+
+        Returns
+        -------
+        PetriNet
+        """
+        if not final:
+            raise InputError("The net has no final marking. Pass the marking in which cases end.")
+        return cls.build(_pm4py_rules(net), Counter(initial).elements(), Counter(final).elements())
+
+    def save(self, path: str | Path) -> None:
+        """Write the net as PNML, which ProM and pm4py open.
+
+        Parameters
+        ----------
+        path : str or Path
+            Where to write. If writing fails, a file that was there stays whole.
+        """
+        with atomic_write(path) as file:
+            file.write(_pnml(self))
 
 # %% ../../nbs/3_petri/00_net.ipynb #190664e9
 INVISIBLE = "$invisible$"
@@ -256,10 +319,13 @@ def _pnml(net: PetriNet) -> bytes:
             annotate(node, "initialMarking", tokens)
     arcs: Counter[tuple[str, str]] = Counter()
     for number, transition in enumerate(net.transitions):
-        name, label = f"t{number}", transition.label
+        name = f"t{number}"
+        label = transition.label
         if label is not None and (not label or _NOT_XML.search(label)):
             raise InputError(f"PNML cannot hold the activity name {label!r}. Rename it.")
         annotate(node := add(page, "transition", id=name), "name", label or name)
+        if label and label != label.strip():
+            node.set("xml:space", "preserve")
         if label is None:
             add(node, "toolspecific", tool="ProM", version="6.4", activity=INVISIBLE)
         arcs.update(

@@ -38,6 +38,30 @@ def _tokens(places: Iterable[int]) -> int:
 def _first_place(marking: int) -> int:
     return ((marking & -marking).bit_length() - 1) // BITS
 
+
+class _FiringRule:
+    """The transitions of `net`, as what each needs of a packed marking and the change that it makes."""
+
+    def __init__(self, net: PetriNet) -> None:
+        self.net = net
+        self.initial = pack(net.initial)
+        self.final = pack(net.final)
+        self.final_places = tuple(p for p, tokens in enumerate(net.final) for _ in range(tokens))
+        self.guards = pack([CAPACITY + 1] * len(net.initial))
+        self.needs = [_tokens(t.inputs) for t in net.transitions]
+        self.changes = [
+            _tokens(t.outputs) - need for t, need in zip(net.transitions, self.needs, strict=True)
+        ]
+
+    def lacking(self, marking: int, need: int) -> int:
+        """The guards of the places where `marking` has fewer tokens than `need`. Zero if there are none."""
+        return ((marking | self.guards) - need) & self.guards ^ self.guards
+
+    def least(self, marking: int, other: int) -> int:
+        """The smaller number of tokens in each place."""
+        fewer = self.lacking(marking, other)
+        return other ^ (marking ^ other) & (fewer - (fewer >> BITS - 1))
+
 # %% ../../nbs/3_petri/01_search.ipynb #fb64a980
 MAX_SEARCH = 50_000
 QUICK_SEARCH = 200
@@ -83,18 +107,11 @@ def _path(trail: _Trail, marking: int) -> tuple[int, ...]:
     return tuple(reversed(path))
 
 # %% ../../nbs/3_petri/01_search.ipynb #ac491b80
-class TokenGame:
-    """The firing rule of `net`, on packed markings."""
+class _SilentSearch(_FiringRule):
+    """Finds the markings that silent transitions can reach, on the way to a goal."""
 
     def __init__(self, net: PetriNet) -> None:
-        self.net = net
-        self.initial, self.final = pack(net.initial), pack(net.final)
-        self.final_places = tuple(p for p, tokens in enumerate(net.final) for _ in range(tokens))
-        self.guards = pack([CAPACITY + 1] * len(net.initial))
-        self.needs = [_tokens(t.inputs) for t in net.transitions]
-        self.changes = [
-            _tokens(t.outputs) - need for t, need in zip(net.transitions, self.needs, strict=True)
-        ]
+        super().__init__(net)
         self._fillers: list[list[int]] = [[] for _ in net.initial]
         self._takers: list[list[int]] = [[] for _ in net.initial]
         for number, transition in enumerate(net.transitions):
@@ -108,71 +125,6 @@ class TokenGame:
             self.final_places, self.final, silent, pack([CAPACITY] * len(net.initial)), exact=True
         )
         self._goals: dict[tuple[int, ...], _Goal] = {}
-
-    def lacking(self, marking: int, need: int) -> int:
-        """The guards of the places where `marking` has fewer tokens than `need`. Zero if there are none."""
-        return ((marking | self.guards) - need) & self.guards ^ self.guards
-
-    def least(self, marking: int, other: int) -> int:
-        """The smaller number of tokens in each place."""
-        fewer = self.lacking(marking, other)
-        return other ^ (marking ^ other) & (fewer - (fewer >> BITS - 1))
-
-    def view(self, places: tuple[int, ...]) -> int:
-        """A mask of the places whose tokens can silently reach `places`."""
-        return self._goal(places).view
-
-    def fire(self, markings: Iterable[int], transitions: Sequence[int]) -> tuple[tuple[int, ...], list[int]]:
-        """Fire one of `transitions` from one of `markings`, with no missing token, in every way.
-
-        Returns the shortest firing sequence from the first marking that has one, and all the markings that can
-        result, starting with that sequence's. Both are empty if there is no way.
-        """
-        trails: dict[int, _Trail] = {transition: {} for transition in transitions}
-        fired: tuple[int, ...] = ()
-        results: list[int] = []
-        for start in markings:
-            found = [
-                (transition, ready)
-                for transition, trail in trails.items()
-                for ready in self._search(start, self._goal(self.net.transitions[transition].inputs), trail)
-            ]
-            if found and not results:
-                transition, ready = min(found, key=lambda way: len(_path(trails[way[0]], way[1])))
-                fired, results = (
-                    (*_path(trails[transition], ready), transition),
-                    [ready + self.changes[transition]],
-                )
-            results += [ready + self.changes[transition] for transition, ready in found]
-        if len(results) > MAX_SEARCH or any(marking & self.guards for marking in results):
-            raise SearchLimitError
-        return fired, results[:1] + sorted(set(results).difference(results[:1]))
-
-    def can_finish(self, markings: Iterable[int]) -> bool:
-        """Whether silent transitions lead from one of `markings` to exactly the final marking."""
-        trail: _Trail = {}
-        return any(True for start in markings for _ in self._search(start, self._end, trail))
-
-    def force(self, marking: int, places: tuple[int, ...]) -> Move:
-        """Put tokens in `places`: silently where a quick search finds a way, and otherwise by adding them."""
-        if way := self._quick_way(marking, places):
-            return Move(way[1], (), way[0] - marking)
-        reached = marking
-        fired: tuple[int, ...] = ()
-        added: tuple[int, ...] = ()
-        for count, place in enumerate(places, 1):
-            if len(places) > 1 and (way := self._quick_way(reached, places[:count])):
-                reached, fired = way[0], fired + way[1]
-            else:
-                reached, added = reached + _tokens([place]), (*added, place)
-        return Move(fired, added, reached - marking)
-
-    def _quick_way(self, marking: int, places: tuple[int, ...]) -> tuple[int, tuple[int, ...]] | None:
-        trail: _Trail = {}
-        with suppress(SearchLimitError):
-            for ready in self._search(marking, self._goal(places), trail, QUICK_SEARCH):
-                return ready, _path(trail, ready)
-        return None
 
     def _goal(self, places: tuple[int, ...]) -> _Goal:
         if places not in self._goals:
@@ -210,14 +162,17 @@ class TokenGame:
         elif goal.exact and marking != goal.need:
             seeds = self._takers[_first_place(marking - goal.need)]
         else:
-            reached, seeds = True, [taker for place in goal.places for taker in self._takers[place]]
+            reached = True
+            seeds = [taker for place in goal.places for taker in self._takers[place]]
         if len(goal.options) > MAX_SEARCH:
             goal.options.clear()
         return goal.options.setdefault(marking, (reached, self._stubborn(marking, seeds, goal.helpers)))
 
     def _stubborn(self, marking: int, seeds: Iterable[int], helpers: frozenset[int]) -> list[int]:
         """The enabled members of the stubborn set that grows from `seeds`."""
-        waiting, outside, enabled = list(seeds), set(helpers), []
+        waiting = list(seeds)
+        outside = set(helpers)
+        enabled = []
         for transition in waiting:
             if transition in outside:
                 outside.remove(transition)
@@ -228,3 +183,63 @@ class TokenGame:
                     for place in self.net.transitions[transition].inputs:
                         waiting += self._takers[place]
         return sorted(enabled)
+
+# %% ../../nbs/3_petri/01_search.ipynb #5c23e14f
+class TokenGame(_SilentSearch):
+    """The firing rule of `net`, on packed markings."""
+
+    def view(self, places: tuple[int, ...]) -> int:
+        """A mask of the places whose tokens can silently reach `places`."""
+        return self._goal(places).view
+
+    def fire(self, markings: Iterable[int], transitions: Sequence[int]) -> tuple[tuple[int, ...], list[int]]:
+        """Fire one of `transitions` from one of `markings`, with no missing token, in every way.
+
+        Returns the shortest firing sequence from the first marking that has one, and all the markings that can
+        result, starting with that sequence's. Both are empty if there is no way.
+        """
+        trails: dict[int, _Trail] = {transition: {} for transition in transitions}
+        fired: tuple[int, ...] = ()
+        results: list[int] = []
+        for start in markings:
+            found = [
+                (transition, ready)
+                for transition, trail in trails.items()
+                for ready in self._search(start, self._goal(self.net.transitions[transition].inputs), trail)
+            ]
+            if found and not results:
+                transition, ready = min(found, key=lambda way: len(_path(trails[way[0]], way[1])))
+                fired = (*_path(trails[transition], ready), transition)
+                results = [ready + self.changes[transition]]
+            results += [ready + self.changes[transition] for transition, ready in found]
+        if len(results) > MAX_SEARCH or any(marking & self.guards for marking in results):
+            raise SearchLimitError
+        return fired, results[:1] + sorted(set(results).difference(results[:1]))
+
+    def can_finish(self, markings: Iterable[int]) -> bool:
+        """Whether silent transitions lead from one of `markings` to exactly the final marking."""
+        trail: _Trail = {}
+        return any(True for start in markings for _ in self._search(start, self._end, trail))
+
+    def force(self, marking: int, places: tuple[int, ...]) -> Move:
+        """Put tokens in `places`: silently where a quick search finds a way, and otherwise by adding them."""
+        if way := self._quick_way(marking, places):
+            return Move(way[1], (), way[0] - marking)
+        reached = marking
+        fired: tuple[int, ...] = ()
+        added: tuple[int, ...] = ()
+        for count, place in enumerate(places, 1):
+            if len(places) > 1 and (way := self._quick_way(reached, places[:count])):
+                reached = way[0]
+                fired += way[1]
+            else:
+                reached += _tokens([place])
+                added += (place,)
+        return Move(fired, added, reached - marking)
+
+    def _quick_way(self, marking: int, places: tuple[int, ...]) -> tuple[int, tuple[int, ...]] | None:
+        trail: _Trail = {}
+        with suppress(SearchLimitError):
+            for ready in self._search(marking, self._goal(places), trail, QUICK_SEARCH):
+                return ready, _path(trail, ready)
+        return None

@@ -41,7 +41,8 @@ def stops_only_at_end(net: PetriNet) -> bool:
     groups: defaultdict[int, set[int]] = defaultdict(set)
     for need, change in zip(game.needs, game.changes, strict=True):
         groups[need].add(change)
-    queue, seen = [game.initial], {game.initial}
+    queue = [game.initial]
+    seen = {game.initial}
     for marking in queue:
         changes = next((group for need, group in groups.items() if marking & need == need), set())
         if (not changes and marking != game.final) or len(seen) > MAX_SEARCH:

@@ -14,7 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap, to_hex, to_rgb
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from ..base.errors import InputError
+from ..base.errors import InputError, Option
 from ..base.limits import check_limit
 from .diagrams import Shape, draw_diagram
 from taco.plots.style import (
@@ -47,16 +47,29 @@ def _tint(colour: str, strength: float) -> str:
 
 
 def plot_automaton(template: "Template | str", ax: Axes | None = None) -> Axes:
-    """The automaton of a `template`, or of the one with that name. Edges from a state to itself are left out."""
+    """The automaton of a template. Edges from a state to itself are left out.
+
+    Parameters
+    ----------
+    template : Template or str
+        A template, or its name.
+    ax : Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    Axes
+    """
     from taco.declare.ltl import VERDICTS
     from taco.declare.templates import get_template
 
     template = get_template(template) if isinstance(template, str) else template
-    automaton, fills = template.automaton, [_tint(VERMILION, 0.6), _tint(ORANGE, 0.35), _tint(SKY, 0.35), SKY]
+    automaton = template.automaton
+    fills = [_tint(VERMILION, 0.6), _tint(ORANGE, 0.35), _tint(SKY, 0.35), SKY]
     shapes = [
         Shape(
             "box",
-            VERDICTS[verdict].replace(" ", "\n") + "\n(vacuously)" * (outcome == 0),
+            VERDICTS[verdict].replace(" ", "\n") + ("\n(vacuously)" if outcome == 0 else ""),
             fills[verdict],
             double=outcome >= 0,
         )
@@ -74,19 +87,40 @@ def plot_automaton(template: "Template | str", ax: Axes | None = None) -> Axes:
     return draw_diagram(shapes, edges, ax, first=[start], note=note)
 
 # %% ../../nbs/9_present/04_constraints.ipynb #1372a7fe
+_CASES_DRAWN = 4000
+_CONSTRAINTS_DRAWN = 100
+
+
 def plot_encoding(
     encoding: pd.DataFrame, classes: "LabelsLike | None" = None, ax: Axes | None = None
 ) -> Axes:
-    """A table from `encode` as a heat map. `classes` are labels by case id; cases without one are then left out."""
+    """The Declare encoding as a heat map.
+
+    Parameters
+    ----------
+    encoding : DataFrame
+        A table from `encode`, with at most 100 constraints.
+    classes : labels, optional
+        A label by case id. Each class gets a block, and cases without a label are left out.
+    ax : Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    Axes
+    """
     from taco.deviance.labels import align_labels
 
-    check_limit(encoding.shape[1], 100, "The number of constraints to draw", "Pass fewer columns.")
+    check_limit(
+        encoding.shape[1], _CONSTRAINTS_DRAWN, "The number of constraints to draw", "Pass fewer columns."
+    )
     if encoding.empty or not np.isin(encoding, (-1, 0, 1)).all():
         raise InputError("The encoding must be a table of -1, 0 and 1, as `encode` gives.")
     groups = pd.Series(0, encoding.index) if classes is None else align_labels(classes, encoding.index)
-    values, (codes, names) = encoding.loc[groups.index].to_numpy().T, pd.factorize(groups, sort=True)
+    values = encoding.loc[groups.index].to_numpy().T
+    codes, names = pd.factorize(groups, sort=True)
     order = np.lexsort([*values[::-1], codes])
-    shown = order[:: len(order) // 4000 + 1]
+    shown = order[:: len(order) // _CASES_DRAWN + 1]
     ax = canvas(ax, 8, 1.1 + 0.34 * len(values))
     colours = {"violated": VERMILION, "vacuous": PALE, "satisfied": BLUE}
     extent = (0, len(order), len(values) - 0.5, -0.5)
@@ -101,13 +135,25 @@ def plot_encoding(
         ends = np.cumsum(sizes := np.bincount(codes))
         ax.vlines(ends[:-1], *extent[2:], INK, linewidth=2)
         ticks = [f"{label(name, 16)} ({size:,})" for name, size in zip(names, sizes, strict=True)]
-        ax.set_xticks(ends - sizes / 2, ticks, rotation=90 * (len(names) > 3))
+        ax.set_xticks(ends - sizes / 2, ticks, rotation=90 if len(names) > 3 else 0)
     legend(ax, colours)
     return caption(ax, x="Cases")
 
 # %% ../../nbs/9_present/04_constraints.ipynb #adfe87e1
 def plot_rules(why: "Explanation", ax: Axes | None = None) -> Axes:
-    """The precision and recall of each rule of an explanation, beside the precision of a guess."""
+    """The precision and recall of each rule of an explanation, beside the precision of a guess.
+
+    Parameters
+    ----------
+    why : Explanation
+        What `explain` gave.
+    ax : Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    Axes
+    """
     texts = [label(f"{number}. {rule.sentence}", 56, 5) for number, rule in enumerate(why.rules, 1)]
     lines = max((text.count("\n") + 1 for text in texts), default=1)
     ax = canvas(ax, 8, 1 + max(0.55, 0.16 * lines + 0.15) * max(len(texts), 1), grid="x")
@@ -128,20 +174,35 @@ def plot_rules(why: "Explanation", ax: Axes | None = None) -> Axes:
         ax.text(0.5, 0, "No rule tells the classes apart.", ha="center", va="center", size=FONT, c=GREY)
     return ax
 
-
+# %% ../../nbs/9_present/04_constraints.ipynb #b728d338
 def plot_tree(why: "Explanation", ax: Axes | None = None) -> Axes:
-    """The tree of an explanation made with `method="tree"`. A leaf counts the cases that it learned from."""
+    """The decision tree of an explanation. A leaf counts the cases that it learned from.
+
+    Parameters
+    ----------
+    why : Explanation
+        What `explain` gave with `method="tree"`.
+    ax : Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    Axes
+    """
     if why.tree is None:
-        raise InputError("This explanation has no tree. Make one with method='tree', or use plot_rules.")
+        raise InputError(
+            "This explanation has no tree. Make one with ", Option("method", "tree"), ", or use plot_rules."
+        )
     names: list[Any] = list(why.sizes)
     colours = dict(zip([name for name in names if name != why.default], PALETTE[1:] * 4, strict=False))
     shapes: list[Shape] = []
     edges: list[tuple[int, int]] = []
 
     def add(node: "Node") -> None:
-        number, total, name = len(shapes), sum(node.counts), names[node.predicts]
+        number = len(shapes)
+        name = names[node.predicts]
         if node.question is None or node.yes is None or node.no is None:
-            text = f"{label(name, 18, 2)}\n{node.counts[node.predicts]:,} of {total:,}"
+            text = f"{label(name, 18, 2)}\n{node.counts[node.predicts]:,} of {sum(node.counts):,}"
             shapes.append(Shape("box", text, _tint(colours.get(name, SKY), 0.5)))
             return
         shapes.append(Shape("box", label(node.question.sentence, 30, 6)))
