@@ -7,7 +7,7 @@ __all__ = ['AsOf', 'Complete', 'LAST_EVENT', 'FEWEST_CASES', 'completed_cases', 
            'read_export', 'open_cases']
 
 # %% ../../nbs/1_logs/12_exports.ipynb #731d3491
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta, timezone
 from functools import cached_property
@@ -22,7 +22,7 @@ from .durations import SECOND
 from .intake import moment_of
 from .log import EventLog, microseconds_of
 from .read import LogLike, read_log
-from .waits import Waits
+from .waits import WaitCurves
 
 # %% ../../nbs/1_logs/12_exports.ipynb #ebb11eca
 AsOf: TypeAlias = "str | date | np.datetime64 | None"
@@ -79,7 +79,7 @@ class Export:
     log: EventLog
     moment: pd.Timestamp | None
     ended: NDArray[np.bool_] | None = None  # for each case, if the user has said
-    evidence: Waits | None = None  # to judge by, in place of the log's own waits
+    evidence: WaitCurves | None = None  # to judge by, in place of the log's own waits
 
     @cached_property
     def last(self) -> NDArray[np.int64]:
@@ -103,24 +103,32 @@ class Export:
         return np.maximum(self.now, self.log.times.max(initial=np.iinfo(np.int64).min))
 
     @cached_property
-    def waits(self) -> Waits:
+    def waits(self) -> WaitCurves:
         """What the log shows of its waits and endings."""
-        return Waits.fit(self.log, self._seen_until, self.ended)
+        return WaitCurves.fit(self.log, self._seen_until, self.ended)
 
     @property
     def _too_little(self) -> bool:
         return not self.log.timed or (self.evidence is None and len(self.log) < FEWEST_CASES)
 
+    def _chances(self, curves: Callable[[], WaitCurves]) -> NDArray[np.float64]:
+        if self.ended is not None:
+            return (~self.ended).astype(np.float64)
+        chances = (
+            np.zeros(len(self.log)) if self._too_little else curves().chances(self.log, self._seen_until)
+        )
+        chances[self.log.case_index[self.log.in_progress]] = 1
+        return chances
+
     @cached_property
     def open(self) -> NDArray[np.float64]:
         """For each case, the chance that it is open."""
-        if self.ended is not None:
-            return (~self.ended).astype(np.float64)
-        chances = np.zeros(len(self.log))
-        if not self._too_little:
-            chances = (self.evidence or self.waits).chances(self.log, self._seen_until)
-        chances[self.log.case_index[self.log.in_progress]] = 1
-        return chances
+        return self._chances(lambda: self.evidence or self.waits)
+
+    @cached_property
+    def open_as_seen(self) -> NDArray[np.float64]:
+        """The same chance, if curves that are still falling are not expected to fall any further."""
+        return self._chances(lambda: WaitCurves.fit(self.log, self._seen_until, doublings=0))
 
     @cached_property
     def is_open(self) -> NDArray[np.bool_]:

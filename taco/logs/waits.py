@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['STRAGGLERS', 'MOST_WEIGHT', 'DOUBLINGS', 'PRECISION', 'PRIOR_CASES', 'ROUNDS', 'OWN_CURVE', 'ORDER', 'kaplan_meier',
-           'Curve', 'chance_open', 'hashes_of', 'steps_of', 'waits_of', 'Shares', 'Waits']
+           'Curve', 'chance_open', 'hashes_of', 'steps_of', 'waits_of', 'Shares', 'WaitCurves']
 
 # %% ../../nbs/1_logs/11_waits.ipynb #7f56b0eb
 from dataclasses import dataclass
@@ -45,7 +45,7 @@ class Curve:
     ending: float  # the share of cases that never go on
 
     @classmethod
-    def fit(cls, waits: NDArray[np.float64], over: NDArray[np.bool_]) -> "Curve":
+    def fit(cls, waits: NDArray[np.float64], over: NDArray[np.bool_], doublings: float) -> "Curve":
         """The curve of `waits` in seconds, which are censored where they are not `over`."""
         if not over.any():
             return cls(np.ones(1), np.ones(1), 1.0)
@@ -54,7 +54,7 @@ class Curve:
         survival = 1 - np.minimum(-np.diff(survival, prepend=1), MOST_WEIGHT * seen).cumsum().clip(max=1)
         still_falling = np.append(1.0, survival)[np.searchsorted(seconds, waits.max() / 2)] - survival[-1]
         silent = survival[-1] * len(waits)
-        expected = STRAGGLERS * (1 - survival[-1]) + DOUBLINGS * still_falling * len(waits)
+        expected = STRAGGLERS * (1 - survival[-1]) + doublings * still_falling * len(waits)
         ending = survival[-1] * silent / (silent + expected)
         lasting = np.maximum((survival - ending) / (1 - ending), 0.1 / len(waits))
         kept = np.diff(np.log(lasting) // PRECISION, prepend=np.inf) != 0
@@ -87,6 +87,7 @@ def hashes_of(column: pd.Series) -> NDArray[np.uint64]:
         str(int(value) if isinstance(value, float) and value.is_integer() else value)
         for value in values.tolist()
     ]
+    texts = [text.lower() if text in ("True", "TRUE", "False", "FALSE") else text for text in texts]
     return np.append(pd.util.hash_array(np.array(texts, object)), np.uint64(0))[codes]
 
 
@@ -136,14 +137,20 @@ class Shares(NamedTuple):
 
 # %% ../../nbs/1_logs/11_waits.ipynb #496a45a9
 @dataclass(frozen=True)
-class Waits:
+class WaitCurves:
     """What a log shows of the wait after each step, and of where cases end."""
 
     curves: dict[int, Curve]
     shares: list[Shares]
 
     @classmethod
-    def fit(cls, log: EventLog, now: NDArray[np.int64], ended: NDArray[np.bool_] | None = None) -> "Waits":
+    def fit(
+        cls,
+        log: EventLog,
+        now: NDArray[np.int64],
+        ended: NDArray[np.bool_] | None = None,
+        doublings: float = DOUBLINGS,
+    ) -> "WaitCurves":
         """Learn from `log`, whose cases were last looked at `now`. If it is known which have `ended`, say so."""
         waits, over = waits_of(log, now)
         groups = _groups(log)
@@ -167,7 +174,7 @@ class Waits:
             chosen = np.flatnonzero(large[which] | (depth == 0))
             for number, members in pd.Series(chosen).groupby(which[chosen]).indices.items():
                 rows = chosen[members]
-                curves[int(names[number])] = curve = Curve.fit(waits[rows], over[rows])
+                curves[int(names[number])] = curve = Curve.fit(waits[rows], over[rows], doublings)
                 share[number] = curve.ending
                 outlasts[rows[~over[rows]]] = curve.outlasts(waits[rows[~over[rows]]])
             differs = np.abs(share - prior) > 1e-3
@@ -191,3 +198,20 @@ class Waits:
             for name, members in pd.Series(chosen).groupby(group[chosen]).indices.items():
                 outlasts[chosen[members]] = self.curves[int(name)].outlasts(silences[chosen[members]])
         return chance_open(ending, outlasts)
+
+    @classmethod
+    def from_dict(cls, saved: dict[str, Any]) -> "WaitCurves":
+        """The curves that `dataclasses.asdict` described."""
+        curves = {
+            int(group): Curve(
+                np.array(curve["seconds"], float), np.array(curve["lasting"], float), float(curve["ending"])
+            )
+            for group, curve in saved["curves"].items()
+        }
+        return cls(
+            curves,
+            [
+                Shares(np.array(groups, np.uint64), np.array(ending, float))
+                for groups, ending in saved["shares"]
+            ],
+        )
