@@ -16,10 +16,11 @@ import warnings
 from collections.abc import Callable, Collection, Sequence
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass
+from functools import cache
 from typing import NoReturn
 
 import taco
-from ..base.errors import InputError, Message, Option
+from ..base.errors import InputError, Message, Option, Remark
 from .console import remark
 
 # %% ../../nbs/9_present/11_commands.ipynb #ee97be03
@@ -130,7 +131,9 @@ def dispatch(commands: Sequence[Command], argv: Sequence[str] | None = None) -> 
         parser = build_parser(commands)
         arguments = parser.parse_args(argv)
         with warnings.catch_warnings():
-            warnings.showwarning = lambda text, *_: remark(f"taco: warning: {as_flags(spelt(text), flags)}")
+            warn = cache(lambda text: remark(f"taco: warning: {text}"))  # each is said once
+            warnings.showwarning = lambda text, *_: warn(as_flags(spelt(text), flags))
+            warnings.simplefilter("always", Remark)
             if "command" in arguments:
                 flags = arguments.flags
                 arguments.command.run(arguments)

@@ -7,16 +7,21 @@ __all__ = ['INFO', 'describe_net', 'info']
 
 # %% ../../nbs/9_present/13_info.ipynb #34531e66
 import os
+import warnings
+from dataclasses import replace
 from typing import Any
 
 import taco
-from .commands import Arguments, Command, Parser
+from ..base.errors import Remark
+from .commands import Arguments, Command, Parser, spelt
 from .console import readable, say
 from taco.cli.options import (
     NET_SUFFIXES,
+    add_complete,
     add_log,
     add_net_options,
     add_rules_encoding,
+    open_export,
     open_log,
     open_net,
     open_rules,
@@ -44,7 +49,8 @@ def _describe_saved(path: str) -> str:
 
     def monitor(meta: dict[str, Any], arrays: object) -> str:
         held = f"{len(meta['cases']):,} open cases and {len(meta['constraints']):,} constraints"
-        return f"A monitor's snapshot, with {held}.\n{model(meta['model'], arrays)}"
+        of_model = "It has no model." if meta["model"] is None else model(meta["model"], arrays)
+        return f"A monitor's snapshot, with {held}.\n{of_model}"
 
     def encoder(meta: dict[str, Any], arrays: Any) -> str:
         names = taco.DeclareEncoder.from_archive(meta, arrays).get_feature_names_out()
@@ -62,8 +68,21 @@ def describe_net(net: Any) -> str:
     return f"A Petri net with {len(net.places):,} places and {len(net.transitions):,} transitions ({silent:,} silent)."
 
 
+def _describe_log(arguments: Arguments, path: str) -> str:
+    with warnings.catch_warnings(action="ignore", category=Remark):  # the summary has them
+        export = open_export(arguments, open_log(arguments, path))
+    log = export.log
+    first = log.events.head(5).filter(["case:concept:name", "concept:name", "org:resource"])
+    if log.timed:
+        first.insert(2, "local time", log.local_times[:5].astype("datetime64[us]"))
+    table = readable(first.rename(columns={"concept:name": "activity"}))
+    facts = [replace(log, remarks=()).summary(), export.summary, *map(spelt, log.remarks)]
+    return "\n".join([*facts, "", "The first events:", table])
+
+
 def _declare_info(parser: Parser) -> None:
     add_log(parser, "file", "a log, a .pnml or .bpmn net, a .decl file, or a file that taco saved")
+    add_complete(parser, "the others are counted as open")
     add_net_options(parser)
     add_rules_encoding(parser)
 
@@ -81,12 +100,7 @@ def info(arguments: Arguments) -> None:
         say(f"A Declare model with {len(rules):,} constraint{'s' * (len(rules) > 1)}.")
         say("\n".join(f"{rule}\n    {rule.sentence()}" for rule in rules))
     else:
-        log = open_log(arguments, path)
-        first = log.events.head(5).filter(["case:concept:name", "concept:name", "org:resource"])
-        if log.timed:
-            first.insert(2, "local time", log.local_times[:5].astype("datetime64[us]"))
-        table = readable(first.rename(columns={"concept:name": "activity"}))
-        say(f"{log.summary()}\n\nThe first events:\n{table}")
+        say(_describe_log(arguments, path))
 
 
 INFO = (Command("info", _declare_info, info),)

@@ -18,10 +18,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from .lifecycle import Executions, find_executions
 
 from ..base.errors import InputError, Remark
 from .columns import listing, named_column
+from .lifecycle import Executions, find_executions
 
 # %% ../../nbs/1_logs/00_log.ipynb #7e84c041
 CASE = "case:concept:name"
@@ -47,9 +47,18 @@ ROLES = {
 class EventLog:
     """Events in case and time order. `read_log` makes one from anything else.
 
-    `timed` is false if the source had no times. `notes` say in words how the source was understood, and `reading`
-    says it as JSON values: `read_log(other, like=log.reading)` reads another file in the same way.
-    `remarks` say what is doubtful about the source, and every report on the log repeats them.
+    Attributes
+    ----------
+    events
+        The table, with a row for each event.
+    timed
+        False if the source had no times.
+    notes
+        How the source was understood, in words.
+    reading
+        The same as JSON values: `read_log(other, like=log.reading)` reads another file in the same way.
+    remarks
+        What is doubtful about the source. Every report on the log repeats them.
     """
 
     events: pd.DataFrame
@@ -60,7 +69,18 @@ class EventLog:
 
     @classmethod
     def from_traces(cls, traces: Iterable[Sequence[str]]) -> "EventLog":
-        """A log with cases "0", "1", ... that start a day apart, and an event every hour."""
+        """A small log for an example.
+
+        Parameters
+        ----------
+        traces
+            The activities of each case.
+
+        Returns
+        -------
+        EventLog
+            Cases "0", "1", ... that start a day apart, with an event every hour.
+        """
         rows = [(str(i), a, 24 * i + j) for i, trace in enumerate(traces) for j, a in enumerate(trace)]
         events = pd.DataFrame(rows, columns=[CASE, ACTIVITY, TIMESTAMP]).astype(
             {CASE: "str", ACTIVITY: "str"}
@@ -76,7 +96,8 @@ class EventLog:
     @cached_property
     def bounds(self) -> NDArray[np.int64]:
         """Case `i` is the rows from `bounds[i]` up to `bounds[i + 1]`."""
-        cases, edges = self.events[CASE].array, np.ones(len(self.events) + 1, bool)
+        cases = self.events[CASE].array
+        edges = np.ones(len(self.events) + 1, bool)
         edges[1:-1] = cases[1:] != cases[:-1]
         return np.flatnonzero(edges).astype(np.int64)
 
@@ -111,7 +132,18 @@ class EventLog:
         return self._alphabet[1]
 
     def codes_in(self, activities: Sequence[str]) -> NDArray[np.int32]:
-        """For each event, the position of its activity in another alphabet, or -1."""
+        """The activities in the numbers of another alphabet.
+
+        Parameters
+        ----------
+        activities
+            The alphabet, such as a model's.
+
+        Returns
+        -------
+        ndarray
+            For each event, the position of its activity there, or -1.
+        """
         position = {name: at for at, name in enumerate(activities)}
         return np.array([position.get(name, -1) for name in self.activities], dtype=np.int32)[self.codes]
 
@@ -160,7 +192,13 @@ class EventLog:
         return pending | self.events[IN_PROGRESS].to_numpy(bool) if IN_PROGRESS in self.events else pending
 
     def executions(self) -> "EventLog":
-        """The same cases, with one event for each execution of an activity, unless names carry the lifecycle."""
+        """Count the start and the end of an activity as one event, unless names carry the lifecycle.
+
+        Returns
+        -------
+        EventLog
+            The same cases. Each execution stands where it ends, and has its `start_timestamp`.
+        """
         found = self._executions
         if found is None or found.named or found.kept.all():
             return self
@@ -176,7 +214,18 @@ class EventLog:
         return [name for name in self.events if name not in (CASE, ACTIVITY, TIMESTAMP, OFFSET, IN_PROGRESS)]
 
     def column_name(self, name: str) -> str | None:
-        """The column of `events` that `name` means, which may be its header in the source. None if there is none."""
+        """Find a column under any of its names.
+
+        Parameters
+        ----------
+        name
+            Its name in `events` or its header in the source, in any spelling, with or without `case:`.
+
+        Returns
+        -------
+        str or None
+            Its name in `events`, if there is such a column.
+        """
         known = {column: column for column in self.events}
         for role, column in ROLES.items():
             headers = self.reading.get(role)
@@ -189,7 +238,18 @@ class EventLog:
         return None if found is None else known[found]
 
     def column(self, name: str) -> pd.Series:
-        """The column that `name` means, under its name in `events`."""
+        """A column, by any of its names.
+
+        Parameters
+        ----------
+        name
+            A name, as `column_name` takes it. An unknown one is an error.
+
+        Returns
+        -------
+        Series
+            A value for each event, under the column's name in `events`.
+        """
         found = self.column_name(name)
         if found is None:
             raise InputError(
@@ -198,15 +258,37 @@ class EventLog:
         return self.events[found]
 
     def filter(self, keep: NDArray[np.bool_]) -> "EventLog":
-        """The events where `keep` is true. A case that loses all its events is gone."""
+        """Choose events.
+
+        Parameters
+        ----------
+        keep
+            For each event, whether it stays.
+
+        Returns
+        -------
+        EventLog
+            Those events. A case that loses all its events is gone.
+        """
         return replace(self, events=self.events[keep].reset_index(drop=True))
 
     def select(self, case_ids: Iterable[str]) -> "EventLog":
-        """The cases with these ids, in this log's order."""
+        """Choose cases.
+
+        Parameters
+        ----------
+        case_ids
+            Their ids. An unknown one is an error.
+
+        Returns
+        -------
+        EventLog
+            Those cases, in this log's order.
+        """
         wanted = [case_ids] if isinstance(case_ids, str) else [str(case) for case in case_ids]
         found = self.case_ids.get_indexer(wanted)
         if (found < 0).any():
-            raise InputError(f"The log has no case {wanted[int(np.argmax(found < 0))]!r}. See `case_ids`.")
+            raise InputError(f"The log has no case {wanted[int(np.argmax(found < 0))]!r}.")
         return self.filter(np.isin(self.case_index, found))
 
     @property
@@ -226,7 +308,13 @@ class EventLog:
         return replace(self, events=self.events.take(rows).reset_index(drop=True))
 
     def with_lifecycle(self) -> "EventLog":
-        """Activities named `name+lifecycle`, if the log has several lifecycle values and they are not yet."""
+        """Tell the stages of an activity apart by name.
+
+        Returns
+        -------
+        EventLog
+            Activities named `name+lifecycle`, if the log has several lifecycle values and they are not yet.
+        """
         if LIFECYCLE not in self.events or self.events[LIFECYCLE].nunique() < 2:
             return self
         pairs = self.events[[ACTIVITY, LIFECYCLE]].dropna().drop_duplicates()
@@ -236,7 +324,13 @@ class EventLog:
         return replace(self, events=self.events.assign(**{ACTIVITY: names}))
 
     def summary(self) -> str:
-        """What the log holds, and how its source was understood."""
+        """Describe the log.
+
+        Returns
+        -------
+        str
+            What it holds, how its source was understood, and what is doubtful about it.
+        """
         lines = [self._counts()]
         if len(self):
             lengths = np.diff(self.bounds)
