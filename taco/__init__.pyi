@@ -33,6 +33,7 @@ from .petri.net import PetriNet as PetriNet
 from .petri.read import read_net as read_net
 from .petri.replay import replay as replay
 from .plots.report import write_report as write_report
+from .plots.worklist import write_worklist as write_worklist
 from .storage import load as load
 
 __version__: str

@@ -8,7 +8,7 @@ __all__ = ['opening', 'read_workbook', 'write_workbook']
 # %% ../../nbs/1_logs/02_excel.ipynb #4f4f23c0
 import re
 import zipfile
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import date
 from io import BufferedIOBase, BytesIO
@@ -107,12 +107,17 @@ def read_workbook(data: bytes, name: str, sheet: str | None = None, expected: Co
 # %% ../../nbs/1_logs/02_excel.ipynb #93c8b1b6
 _SHEET_ROWS = 2**20
 _CELL_CHARACTERS = 32_767
+_WIDEST_COLUMN = 100
 _OTHER_FORMAT = "Write CSV or Parquet instead."
 
 
-def _cell(sheet: Any, value: object) -> object:
+def _cell(sheet: Any, value: object, number_format: str | None = None) -> Any:
     from openpyxl.cell import WriteOnlyCell
 
+    if number_format and not pd.isna(value):
+        formatted = WriteOnlyCell(sheet, value)
+        formatted.number_format = number_format
+        return formatted
     if isinstance(value, float) and np.isfinite(value):
         number = WriteOnlyCell(sheet, repr(value))  # left to itself, openpyxl drops the 17th digit
         number.data_type = "n"
@@ -135,17 +140,41 @@ def _cell(sheet: Any, value: object) -> object:
     return cell
 
 
-def write_workbook(frame: pd.DataFrame, file: BinaryIO | BufferedIOBase) -> None:
-    """Write a `frame` of numbers, booleans, durations and text to `file`, as one sheet."""
-    from openpyxl import Workbook
+def _fill(sheet: Any, frame: pd.DataFrame, formats: Mapping[str, str]) -> None:
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
 
     check_limit(len(frame) + 1, _SHEET_ROWS, "The number of rows in a sheet", _OTHER_FORMAT)
+    shown_as = [formats.get(name) if column.dtype.kind in "iufM" else None for name, column in frame.items()]
+    for at, (name, column) in enumerate(frame.items()):
+        longest = len(shown_as[at] or max(map(str, column.head(200)), key=len, default=""))
+        width = max(longest + 2, len(str(name)) + 4)  # a filter's button takes room
+        sheet.column_dimensions[get_column_letter(at + 1)].width = min(width, _WIDEST_COLUMN)
+    sheet.freeze_panes = "B2"
+    sheet.auto_filter.ref = f"A1:{get_column_letter(max(frame.shape[1], 1))}{len(frame) + 1}"
+    header = [_cell(sheet, str(name)) for name in frame.columns]
+    for cell in header:
+        cell.font = Font(name="Calibri", size=11, bold=True)
+    sheet.append(header)
+    for row in zip(*(column.tolist() for _, column in frame.items()), strict=True):
+        sheet.append([_cell(sheet, *pair) for pair in zip(row, shown_as, strict=True)])
+
+
+def write_workbook(
+    sheets: pd.DataFrame | Mapping[str, pd.DataFrame],
+    file: BinaryIO | BufferedIOBase,
+    formats: Mapping[str, str] | None = None,
+) -> None:
+    """Write one frame, or several by the titles of their `sheets`, to `file`, each with a frozen header and filters.
+
+    `formats` has Excel's number format, such as "0%", for columns of numbers or of times without a zone, by name.
+    """
+    from openpyxl import Workbook
+
     book = Workbook(write_only=True)
-    sheet = book.create_sheet("taco")
     try:
-        sheet.append([_cell(sheet, name) for name in frame.columns])
-        for row in zip(*(column.tolist() for _, column in frame.items()), strict=True):
-            sheet.append([_cell(sheet, value) for value in row])
+        for title, frame in ({"taco": sheets} if isinstance(sheets, pd.DataFrame) else sheets).items():
+            _fill(book.create_sheet(title), frame, formats or {})
     except BaseException:
         with suppress(Exception):
             book.save(BytesIO())  # closes and removes openpyxl's temporary file

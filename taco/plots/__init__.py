@@ -11,6 +11,7 @@ from .forecasts import (
 )
 from .nets import plot_laplacian, plot_net, plot_place_graph, plot_replay, plot_replay_step
 from .process import plot_process
+from .workload import plot_workload
 
 __all__ = [
     "plot_accuracy_by_length",
@@ -29,4 +30,5 @@ __all__ = [
     "plot_timeline",
     "plot_training",
     "plot_tree",
+    "plot_workload",
 ]

@@ -9,6 +9,7 @@ __all__ = ['tag', 'bullets', 'details', 'figure', 'table', 'check_page', 'write_
 import warnings
 from base64 import b64encode
 from collections.abc import Callable, Iterable
+from hashlib import sha256
 from html import escape
 from io import BytesIO
 from pathlib import Path
@@ -89,14 +90,23 @@ def check_page(path: str | Path) -> None:
         raise InputError(f"A report is a web page. End the name {Path(path).name} in .html.")
 
 
-def write_page(path: str | Path, title: str, parts: Iterable[str]) -> None:
-    """Write a page with this `title`. Its `parts` are HTML, as the functions above return it."""
+def write_page(
+    path: str | Path, title: str, parts: Iterable[str], *, style: str = "", script: str = ""
+) -> None:
+    """Write a page with this `title`. Its `parts` are HTML, as the functions above return it.
+
+    `style` is more CSS. `script` is the only JavaScript that the page is allowed to run. Neither may hold users' text.
+    """
     check_page(path)
+    policy = _POLICY
+    if script:
+        policy += f"; script-src 'sha256-{b64encode(sha256(script.encode()).digest()).decode()}'"
+        parts = [*parts, f"<script>{script}</script>"]
     page = [
         '<!DOCTYPE html><html lang="en"><head><meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
-        f"{tag('title', title)}<style>{_STYLE}</style></head><body>{tag('h1', title)}",
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">',
+        f"{tag('title', title)}<style>{_STYLE}{style}</style></head><body>{tag('h1', title)}",
         *parts,
         f"{tag('footer', f'Made with taco {taco.__version__}.')}</body></html>",
     ]
