@@ -312,7 +312,7 @@ def changes(log: LogLike, *, as_of: AsOf = None, complete: Complete = None, most
     if not events.timed:
         raise InputError("The log has no timestamps, so its changes cannot be dated.")
     usable = np.flatnonzero(whole_cases(events)) if len(events) else np.arange(0)
-    notes = [export.summary]
+    notes = [*map(str, export.log.remarks), export.summary]
     if left_out := len(events) - len(usable):
         notes.append(
             f"Left out {left_out:,} early cases, as the start of the export may have cut or chosen them."

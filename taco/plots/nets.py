@@ -21,7 +21,7 @@ from ..logs.follows import waits_before
 from ..logs.read import LogLike, read_log
 from ..petri.laplacian import place_graph, random_walk_laplacian
 from ..petri.net import PetriNet
-from ..petri.replay import Replayer, Step
+from ..petri.replay import Replayer, Step, events_for
 from .diagrams import Direction, Line, Shape, draw_diagram
 from .layout import MAX_NODES, Edge, TooLarge
 from .style import BLUE, BLUES, FONT, GREY, INK, ORANGE, VERMILION, canvas, caption, label, legend
@@ -32,7 +32,7 @@ _MOST_IN_A_PART = 60
 
 def _usage(net: PetriNet, log: LogLike) -> pd.DataFrame:
     """For each transition, the `count` of its firings in the replay of `log`, and the median `wait` before them."""
-    events = read_log(log)
+    events = events_for(net, read_log(log))
     index, steps = Replayer(net).run(events)
     counts = np.zeros(len(net.transitions), np.int64)
     for step, times in zip(steps, np.bincount(index), strict=True):
