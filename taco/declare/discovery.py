@@ -334,7 +334,8 @@ def discover(
     Parameters
     ----------
     log : log
-        Anything that `read_log` takes. Its cases count as completed, and each execution of an activity counts once.
+        Anything that `read_log` takes. Each execution of an activity counts once. Its cases count as completed,
+        so of an export pass `log[taco.open_cases(log) < 0.5]`, as `taco discover` does.
     support : float
         The least share of all cases that satisfy a constraint non-vacuously.
     confidence : float

@@ -266,7 +266,8 @@ def discover_net(
     Parameters
     ----------
     log : log
-        Anything that `read_log` takes. Its cases count as completed, and each execution of an activity counts once.
+        Anything that `read_log` takes. Each execution of an activity counts once. Its cases count as completed,
+        so of an export pass `log[taco.open_cases(log) < 0.5]`, as `taco discover` does.
     validation : log, optional
         The cases on which Split Miner's nets are compared. By default they are those of `log`.
     miner : "split" or "inductive"

@@ -17,8 +17,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..base.errors import InputError, Option
+from ..base.errors import InputError
 from ..base.names import remark_absent
+from ..logs.exports import Complete, completed_cases
 from ..logs.log import ACTIVITY, LIFECYCLE, EventLog
 from ..logs.read import LogLike, read_log
 from .net import PetriNet
@@ -269,8 +270,8 @@ def token_fitness(missing: Any, remaining: Any, consumed: Any) -> Any:
     return 1 - missing / np.maximum(consumed, 1) / 2 - remaining / np.maximum(produced, 1) / 2
 
 
-def replay_events(log: EventLog, net: PetriNet, running: bool | NDArray[np.bool_] = False) -> pd.DataFrame:
-    """The table of `replay`, with every row of `log` taken as an event."""
+def replay_events(log: EventLog, net: PetriNet, ended: NDArray[np.bool_] | None = None) -> pd.DataFrame:
+    """The table of `replay`, with every row of `log` taken as an event. By default all cases have `ended`."""
     replayer = Replayer(net)
     if not len(log):
         raise InputError("The log has no cases to replay.")
@@ -281,7 +282,8 @@ def replay_events(log: EventLog, net: PetriNet, running: bool | NDArray[np.bool_
     unknown = ~known
     last, which = np.unique(states[index[log.bounds[1:] - 1]], return_inverse=True)
     at_end = np.array([replayer.ending(state) for state in last.tolist()])[which]
-    at_end[np.broadcast_to(np.asarray(running, np.bool_), len(log))] = 0
+    if ended is not None:
+        at_end[~ended] = 0
     per_step = (added + unknown, unknown.astype(np.int64), taken + unknown)
     missing, remaining, consumed = (
         np.add.reduceat(counts[index], log.bounds[:-1]) + ending
@@ -320,7 +322,7 @@ def events_for(net: PetriNet, log: EventLog) -> EventLog:
     return log.executions()
 
 
-def replay(log: LogLike, net: PetriNet, running: bool | NDArray[np.bool_] = False) -> pd.DataFrame:
+def replay(log: LogLike, net: PetriNet, *, complete: Complete = True) -> pd.DataFrame:
     """How well each case fits a net.
 
     Parameters
@@ -329,8 +331,9 @@ def replay(log: LogLike, net: PetriNet, running: bool | NDArray[np.bool_] = Fals
         Anything that `read_log` takes.
     net : PetriNet
         From `read_net` or `discover_net`. A label that no event has gets a remark.
-    running : bool, or one for each case
-        Whether more events may come. A running case fits if it has so far.
+    complete : bool, activities, column name or Series
+        Which cases have ended, as in `Predictor.fit`. By default all have, and with None it is inferred.
+        An open case fits if it has so far.
 
     Returns
     -------
@@ -340,11 +343,9 @@ def replay(log: LogLike, net: PetriNet, running: bool | NDArray[np.bool_] = Fals
         holds the case's activities that the net lacks.
     """
     _check_net(net)
-    log = events_for(net, read_log(log))
-    if np.shape(running) not in ((), (len(log),)):
-        raise InputError(
-            Option("running"), f" is True, False, or one of them for each of the {len(log):,} cases."
-        )
-    cases = replay_events(log, net, running)
+    log = read_log(log)
+    ended = None if complete is True else completed_cases(log, complete)
+    log = events_for(net, log)
+    cases = replay_events(log, net, ended)
     remark_absent(net.activities, log.activities, "The net has activities that no event has")
     return cases
