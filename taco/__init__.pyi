@@ -17,7 +17,7 @@ from .deviance.explanation import explain as explain
 from .deviance.labels import label_by_activity as label_by_activity
 from .deviance.labels import label_by_attribute as label_by_attribute
 from .deviance.labels import label_by_duration as label_by_duration
-from .deviance.labels import read_labels as read_labels
+from .deviance.label_files import read_labels as read_labels
 from .evaluation.evaluate import evaluate as evaluate
 from .forecast.predictor import Predictor as Predictor
 from .forecast.reasons import explain_errors as explain_errors

@@ -6,6 +6,7 @@
 __all__ = ['EXPLAINING', 'explain']
 
 # %% ../../nbs/9_present/17_explaining.ipynb #349828b8
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from taco.cli.options import (
     add_log,
     at_least,
     check_outputs,
-    completed,
+    complete_of,
     given,
     only_with,
     open_log,
@@ -30,7 +31,12 @@ def _declare_explain(parser: Parser) -> None:
     group = parser.add_argument_group("the cases to explain (give one of the first four)")
     one = group.add_mutually_exclusive_group(required=True).add_argument
     one("--slower-than", metavar="TIME", help="a duration such as 4d or 36h, or a percentile such as 75%%")
-    one("--has-activity", metavar="NAME", help="those in which this activity occurs")
+    one(
+        "--has-activity",
+        action="append",
+        metavar="NAME",
+        help="those with this activity; repeat it for any of several",
+    )
     one("--attribute", metavar="NAME", help="the classes are this attribute's last values")
     one("--labels", metavar="FILE", help="a table of case ids and labels")
     group.add_argument("--equals", metavar="VALUE", help="with --attribute: those with this value")
@@ -52,46 +58,47 @@ def _declare_explain(parser: Parser) -> None:
     add("--max-conditions", type=at_least(1), metavar="N", help="the most conditions in a rule (4)")
     add("--folds", type=at_least(2), metavar="N", help="the folds of cross-validation (5)")
     add("--seed", type=at_least(0), metavar="N", help="the random seed (0)")
-    add_complete(parser, "other cases are left out")
+    add_complete(parser, "by default that is inferred")
 
 
-def _labels(arguments: Arguments, log: Any) -> Any:
+_LABEL_OPTIONS = {"column": "label_column", "case": "label_case", "encoding": "label_encoding"}
+
+
+def _labels(arguments: Arguments, export: Any) -> Any:
     if arguments.slower_than is not None:
-        return taco.label_by_duration(log, arguments.slower_than)
+        return taco.label_by_duration(export, arguments.slower_than)
     if arguments.has_activity is not None:
-        return taco.label_by_activity(log, arguments.has_activity)
+        return taco.label_by_activity(export, arguments.has_activity)
     if arguments.attribute is not None:
-        return taco.label_by_attribute(log, arguments.attribute, **given(arguments, "equals", "above"))
+        return taco.label_by_attribute(export, arguments.attribute, **given(arguments, "equals", "above"))
     try:
-        return taco.read_labels(
-            arguments.labels,
-            **given(arguments, column="label_column", case="label_case", encoding="label_encoding"),
-        )
+        return taco.read_labels(arguments.labels, **given(arguments, **_LABEL_OPTIONS))
     except taco.InputError as error:
-        message = (
-            str(error)
-            .replace("Pass encoding", "Pass --label-encoding")
-            .replace("its encoding", "--label-encoding")
+        # The label file has flags of its own for the options that it shares with the log.
+        parts = (
+            replace(x, name=f"label_{x.name}") if getattr(x, "name", "") in _LABEL_OPTIONS else x
+            for x in error.args
         )
-        hint = " Pass --label-case and --label-column." if "which columns" in message else ""
-        raise taco.InputError(f"{message}{hint}") from error
+        raise taco.InputError(*parts) from error
 
 
 def explain(arguments: Arguments) -> None:
     """Find rules that say why some cases are slow, or go wrong."""
+    from taco.logs.exports import read_export
+
     check_outputs(arguments, output=(".taco", *table_endings()), html=(".html", ".htm"))
     only_with(arguments, arguments.attribute is not None, "--attribute", "equals", "above")
     only_with(
         arguments, arguments.labels is not None, "--labels", "label_column", "label_case", "label_encoding"
     )
-    log = completed(arguments, open_log(arguments, arguments.log))
-    labels = _labels(arguments, log)
+    export: Any = read_export(open_log(arguments, arguments.log), arguments.as_of, complete_of(arguments))
+    labels = _labels(arguments, export)
     options = given(arguments, "method", "max_rules", "max_conditions", "folds", random_state="seed")
     if arguments.deviant is not None:
         classes = {str(label): label for label in labels.values.dropna().unique().tolist()}
         options["deviant"] = classes.get(arguments.deviant, arguments.deviant)
     encoder = taco.DeclareEncoder.paper if arguments.paper else taco.DeclareEncoder
-    why = taco.explain(log, labels, encoder=encoder(**given(arguments, "support", "ignore")), **options)
+    why = taco.explain(export, labels, encoder=encoder(**given(arguments, "support", "ignore")), **options)
     if arguments.output and arguments.output.lower().endswith(".taco"):
         why.save(Path(arguments.output))
         remark(f"Wrote the explanation to {arguments.output}.")

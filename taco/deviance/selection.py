@@ -13,9 +13,9 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from ..base.kernels import njit
 from ..declare.constraints import ANY, Constraint
 from ..declare.discovery import Classes, Flags
 from ..declare.encoding import outcomes
@@ -24,7 +24,7 @@ from ..declare.engine import IndexedLog
 Bits = NDArray[np.uint64]  # sets of cases, 64 to a word, along the last axis
 
 # %% ../../nbs/3_deviance/01_selection.ipynb #81e5dd2a
-@njit(cache=True, nogil=True)
+@njit(nogil=True)
 def _pack_columns(table: NDArray[np.int8], value: int) -> Bits:
     words = np.zeros(((len(table) + 63) // 64, table.shape[1]), np.uint64)
     for case in range(len(table)):
@@ -144,12 +144,16 @@ def complexity(constraint: Constraint) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Questions:
-    """Whether each constraint has the outcome in `asks` (-1 or 1), and the cases that say `yes`."""
+    """Whether each constraint has the outcome in `asks` (-1 or 1), and the cases that say `yes`.
+
+    `tried` is the number of questions that these were chosen from.
+    """
 
     evidence: Evidence
     asks: NDArray[np.int64]
     yes: Bits
     cases: int
+    tried: int
 
     @classmethod
     def of(cls, evidence: Evidence, cases: int, vacuous: int = 0) -> "Questions":
@@ -162,7 +166,7 @@ class Questions:
         for number, split in enumerate(yes ^ (everyone * (yes[:, :1] & np.uint64(1)))):
             first.setdefault(split.tobytes(), number)
         kept = list(first.values())[1:]
-        return cls(evidence.take(places[kept]), asks[kept], yes[kept], cases)
+        return cls(evidence.take(places[kept]), asks[kept], yes[kept], cases, len(kept))
 
     def __len__(self) -> int:
         return len(self.asks)
@@ -170,7 +174,9 @@ class Questions:
     def take(self, places: Sequence[int]) -> "Questions":
         """The questions at these places."""
         places = list(places)
-        return Questions(self.evidence.take(places), self.asks[places], self.yes[places], self.cases)
+        return Questions(
+            self.evidence.take(places), self.asks[places], self.yes[places], self.cases, self.tried
+        )
 
     @cached_property
     def complexities(self) -> NDArray[np.float64]:
