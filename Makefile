@@ -6,7 +6,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check $(PI
 REQUIREMENTS := settings.ini constraints.txt
 QUARTO ?= $(if $(shell command -v quarto),quarto,.venv/quarto/run)
 
-.PHONY: help demo test lab docs lint export sync wheel bench install oracle quarto
+.PHONY: help demo test lab docs lint export sync wheel oldest newest bench install oracle quarto
 
 help:
 	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-8s %s\n", $$1, $$2}' Makefile
@@ -26,12 +26,14 @@ lab: .venv/.dev ## Open the notebooks in JupyterLab
 docs: .venv/.dev quarto ## Build the site in _docs/, and check its links (needs Quarto or micromamba)
 	$(BIN)/python tools/build_docs.py --quarto "$(QUARTO)"
 	$(BIN)/python tools/check_links.py _docs
+	$(BIN)/python tools/check_docs.py
 
-lint: .venv/.dev ## Run ruff, import-linter and mypy
+lint: .venv/.dev ## Run ruff, import-linter and mypy, and compare the requirements with the imports
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	$(BIN)/mypy
+	$(BIN)/python tools/check_requirements.py imports
 
 export: .venv/.dev ## Write taco/ and README.md from the notebooks
 	$(BIN)/python tools/export.py
@@ -41,6 +43,12 @@ sync: .venv/.dev ## Check that taco/ and README.md match the notebooks
 
 wheel: .venv/.dev ## Build the wheel, and try it in a clean environment
 	$(BIN)/python tools/check_wheel.py
+
+oldest: ## Run the notebooks in a clean environment with the oldest version of each requirement
+	$(PYTHON) tools/check_requirements.py oldest
+
+newest: ## The same with the newest versions; set PYTHON to the newest Python
+	$(PYTHON) tools/check_requirements.py newest
 
 bench: oracle ## Measure again, one page at a time (needs the public logs in TACO_DATA)
 	@test -d "$(TACO_DATA)" || { echo "Set TACO_DATA to the folder of the public logs." >&2; exit 1; }

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 ROOT = Path(__file__).resolve().parent.parent
 NO_DEVELOPMENT_PACKAGE = """
 from importlib.util import find_spec
-found = [name for name in ("nbdev", "IPython", "hypothesis", "polars", "lightgbm") if find_spec(name)]
+found = [name for name in ("nbdev", "IPython", "hypothesis", "polars", "fastcore") if find_spec(name)]
 assert not found, found
 """
 

@@ -32,6 +32,27 @@ jobs:
         with:
           path: _docs
 
+  versions:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { target: oldest, python: "3.11" }
+          - { target: newest, python: "3.x" }
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v5
+        with:
+          python-version: ${{ matrix.python }}
+      - run: make ${{ matrix.target }}
+        env:
+          OMP_NUM_THREADS: 1
+          PIP_EXTRA_INDEX_URL: https://download.pytorch.org/whl/cpu
+
   publish:
     if: github.event_name == 'push'
     needs: check
