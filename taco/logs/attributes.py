@@ -13,13 +13,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from .sources import as_text
 
 from ..base.errors import Remark
 from .cells import Table
 from .columns import named_column
+from .sources import as_text
 from .times import parse_times
-from .values import Inferred, infer_types
+from .values import Clock, Inferred, infer_types
 
 # %% ../../nbs/1_logs/05_attributes.ipynb #b23b6755
 def _names(headers: Collection[str], taken: Collection[str], earlier: Collection[str]) -> dict[str, str]:
@@ -68,16 +68,14 @@ def _plain(column: pd.Series, timezone: str | None) -> pd.Series:
     return as_text(cells) if kind == "bytes" else cells.astype("str")
 
 
-def _infer(table: Table, decimal: str | None, timezone: str | None, like: Mapping[str, Any]) -> Inferred:
+def _infer(table: Table, decimal: str | None, clock: Clock, like: Mapping[str, Any]) -> Inferred:
     """The types of a table of text. What an earlier reading took for text stays text."""
     text = [name for name in table.frame if name.startswith("org:") or name in like.get("text", ())]
-    # The decimal mark goes with the separator. A reading that names no separator is not held against commas.
-    same_kind = table.separator == like.get("separator", table.separator if table.separator != "," else None)
-    likely = (
-        like.get("decimal") if same_kind or table.separator is None or like.get("decimal") == "." else None
-    )
+    likely = like.get("decimal")
+    if likely == "," and table.separator == "," != like.get("separator"):
+        likely = None  # a file that is split at commas comes from another program
     table = replace(table, frame=table.frame.drop(columns=text))
-    return infer_types(table, decimal, likely, timezone, like.get("numbers", ()))
+    return infer_types(table, decimal, likely, clock, like.get("numbers", ()))
 
 
 @dataclass(frozen=True)
@@ -90,15 +88,16 @@ class Attributes:
 
 
 def read_attributes(
-    table: Table, taken: Collection[str], decimal: str | None, timezone: str | None, like: Mapping[str, Any]
+    table: Table, taken: Collection[str], decimal: str | None, clock: Clock, like: Mapping[str, Any]
 ) -> Attributes:
     """The columns of `table` as attributes, under other names than those that are `taken`."""
     names = _names(list(table.frame.columns), taken, like.get("attributes", ()))
     numbers = {names[header]: cells for header, cells in table.numbers.items() if header in names}
     table = replace(table, frame=table.frame.rename(columns=names), numbers=numbers)
     inferred = Inferred({}, decimal, [])
+    timezone = clock.timezone
     if not table.typed:
-        inferred = _infer(table, decimal, timezone, like)
+        inferred = _infer(table, decimal, clock, like)
         timezone = timezone or "UTC"
     columns = {
         name: _plain(inferred.columns.get(name, column), timezone) for name, column in table.frame.items()

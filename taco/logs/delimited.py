@@ -9,7 +9,7 @@ __all__ = ['read_delimited', 'write_delimited']
 import csv
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from io import BufferedIOBase, StringIO
 from itertools import islice
 from typing import Any, BinaryIO
@@ -57,6 +57,25 @@ def _cut_time(column: pa.Array) -> bool:
     )
 
 
+def _parse(
+    body: pa.Buffer, separator: str, width: int, on_invalid: Callable[[Any], str] | None = None
+) -> pa.Table:
+    """The cells of `body`, as text. To tell `on_invalid` the number of a row, Arrow must keep to one thread."""
+    numbered = [str(number) for number in range(width)]
+    threads = on_invalid is None and len(body) > _BLOCK_BYTES and pa.cpu_count() > 1
+    return pa.csv.read_csv(
+        pa.BufferReader(body),
+        pa.csv.ReadOptions(use_threads=threads, block_size=_BLOCK_BYTES, column_names=numbered),
+        pa.csv.ParseOptions(
+            delimiter=separator,
+            newlines_in_values=True,
+            ignore_empty_lines=False,
+            invalid_row_handler=on_invalid,
+        ),
+        pa.csv.ConvertOptions(column_types=dict.fromkeys(numbered, pa.large_string()), check_utf8=False),
+    )
+
+
 def _split(
     data: bytearray, start: int, name: str, separator: str, width: int, first: int
 ) -> tuple[pa.Table, pd.Index]:
@@ -76,19 +95,12 @@ def _split(
     # An empty row is added. If it does not come back, an open quote has swallowed it.
     ends_in_line = data.endswith((b"\r", b"\n"))
     data += (b"" if ends_in_line else b"\n") + f'""{separator * (width - 1)}\n'.encode()
-    numbered = [str(number) for number in range(width)]
+    body = pa.py_buffer(data)[start:]
     try:
-        table = pa.csv.read_csv(
-            pa.BufferReader(pa.py_buffer(data)[start:]),
-            pa.csv.ReadOptions(use_threads=False, block_size=_BLOCK_BYTES, column_names=numbered),
-            pa.csv.ParseOptions(
-                delimiter=separator,
-                newlines_in_values=True,
-                ignore_empty_lines=False,
-                invalid_row_handler=on_invalid,
-            ),
-            pa.csv.ConvertOptions(column_types=dict.fromkeys(numbered, pa.large_string()), check_utf8=False),
-        )
+        try:
+            table = _parse(body, separator, width)
+        except pa.ArrowInvalid:
+            table = _parse(body, separator, width, on_invalid)
         if any(column[-1].as_py() for column in table.columns):
             faults.append(f"row {first + len(table) + len(blanks) - 1} opens a quote that never closes")
         elif not ends_in_line and _cut_time(table.columns[-1][:-1]):

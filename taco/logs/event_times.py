@@ -16,11 +16,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..base.errors import InputError, Option, Remark
-from .log import OFFSET, TIMESTAMP
+from .log import IN_PROGRESS, OFFSET, TIMESTAMP
 from .roles import Roles
 from .sources import ReadOptions, Source, joined_text
 from .times import NO_TIME, AmbiguousDates, Instants, Times, as_arrow, parse_times
-from .values import plain_cells
+from .values import NO_DATE, plain_cells
 
 # %% ../../nbs/1_logs/05_event_times.ipynb #82d1ab22
 _FAR_DAYS = 3_652
@@ -84,9 +84,7 @@ def _left_blank(frame: pd.DataFrame, columns: Sequence[str], times: Times) -> ND
         written = pd.Series(
             plain_cells(as_arrow(joined_text(frame.loc[blank, list(columns)], columns, " "))), dtype="str"
         )
-        blank[blank] = ~written.str.contains("[1-9]", na=False) | written.str.contains(
-            r"\b(?:9999|0001)", na=False
-        )
+        blank[blank] = written.str.contains(NO_DATE, na=True)
     return blank
 
 
@@ -203,6 +201,9 @@ def read_event_times(
         found = _with_starts(found, source, roles, keep_far or "timestamp" not in roles)
     elif not keep_far:
         found = replace(found, far=far_times(times.utc))
+    if IN_PROGRESS in frame:  # a table that has been read once
+        marked = np.asarray(frame[IN_PROGRESS].astype("str").str.lower() == "true")
+        found = replace(found, in_progress=found.in_progress | marked)
     if found.far.any():
         found = replace(found, times=replace(found.times, utc=np.where(found.far, NO_TIME, found.times.utc)))
     return found

@@ -30,6 +30,7 @@ from .roles import Columns, Roles, find_roles, names_in
 from .sources import LogLike as LogLike
 from .sources import ReadOptions, Source, joined_text, open_source
 from .times import distinct
+from .values import Clock
 
 # %% ../../nbs/1_logs/05_read.ipynb #f8a7fa07
 def _unify_spelling(text: pd.Series, names: pa.Array, notes: list[str]) -> pd.Series:
@@ -155,6 +156,8 @@ def _standard_columns(names: Mapping[str, pd.Series], when: EventTimes, order: O
     columns[OFFSET] = pd.Series(order.times.offsets, index)
     if when.starts is not None:
         columns[START] = pd.Series(when.starts, index).dt.tz_localize("UTC")
+    if when.in_progress.any():
+        columns[IN_PROGRESS] = pd.Series(when.in_progress, index)
     return columns | {ROLES[role]: names[role] for role in ("resource", "lifecycle") if role in names}
 
 
@@ -181,38 +184,35 @@ def _notes(
     return [note for note, holds in notes.items() if holds]
 
 
+def _events(columns: Mapping[str, pd.Series], usable: NDArray[np.bool_], order: Order) -> pd.DataFrame:
+    """The `usable` rows of the `columns`, in order. A column may have lost the other rows already."""
+    count = len(order.rows)
+    kept = {name: column if len(column) == count else column[usable] for name, column in columns.items()}
+    events = pd.DataFrame(kept, copy=False)
+    if (order.rows[1:] < order.rows[:-1]).any():
+        events = events.take(np.cumsum(usable)[order.rows] - 1)
+    return events.reset_index(drop=True)
+
+
 def _build(source: Source, roles: Roles, options: ReadOptions, like: Mapping[str, Any]) -> EventLog:
-    frame = source.frame
     merged: list[str] = []
     names, cases = _read_names(source, roles, merged)
     when = read_event_times(source, roles, options, like)
     usable = np.asarray(names["case"].notna() & names["activity"].notna()) & ~np.isnat(when.times.utc)
+    others = source.frame[_other_headers(source.frame, roles)]
     remarks = [*source.remarks, *when.remarks]
     if not usable.all():
         if not (options.drop_invalid and usable.any()):
             raise _invalid_row(source, roles, names, when, usable)
-        remarks.append(
-            Remark(
-                f"Dropped {(~usable).sum():,} of {len(usable):,} rows, for lack of a case, activity or time."
-            )
-        )
+        others = others[usable]
+        dropped = f"Dropped {(~usable).sum():,} of {len(usable):,} rows"
+        remarks.append(Remark(f"{dropped}, for lack of a case, activity or time."))
     order = _order_rows(source, cases, when, usable, like)
-
     columns = _standard_columns(names, when, order)
-    others = frame[_other_headers(frame, roles)]
-    table = replace(source.table, frame=others if usable.all() else others[usable])
-    attributes = read_attributes(table, list(columns), options.decimal, when.formats["timezone"], like)
-    in_progress = when.in_progress
-    if IN_PROGRESS in frame:
-        in_progress = in_progress | np.asarray(frame[IN_PROGRESS].astype("str").str.lower() == "true")
-    if in_progress.any():
-        columns[IN_PROGRESS] = pd.Series(in_progress, frame.index)
-    if not usable.all():
-        columns = {name: column[usable] for name, column in columns.items()}
-    events = pd.DataFrame(columns | attributes.columns, copy=False)
-    if (np.diff(order.rows) < 0).any():
-        events = events.take(np.cumsum(usable)[order.rows] - 1)
-
+    clock = Clock(when.formats["timezone"], when.formats["dayfirst"])
+    attributes = read_attributes(
+        replace(source.table, frame=others), list(columns), options.decimal, clock, like
+    )
     reading = {
         **roles,
         **when.formats,
@@ -221,12 +221,15 @@ def _build(source: Source, roles: Roles, options: ReadOptions, like: Mapping[str
         "separator": source.table.separator,
         "newest_first": order.newest_first or None,
         "keep_far_times": options.keep_far_times or like.get("keep_far_times"),
+        "drop_copies": options.drop_copies or like.get("drop_copies"),
     }
-    reading = {name: value for name, value in reading.items() if value is not None}
-    notes = (*_notes(source, roles, when, order, reading), *merged)
-    timed = bool(when.times.utc[usable].view(np.int64).any())
-    log = EventLog(events.reset_index(drop=True), timed, notes, reading)
-    if options.drop_copies and (copies := copied_rows(log)).any():
+    log = EventLog(
+        _events(columns | attributes.columns, usable, order),
+        timed=bool(when.times.utc.view(np.int64).any(where=usable)),
+        notes=(*_notes(source, roles, when, order, reading), *merged),
+        reading={name: value for name, value in reading.items() if value is not None},
+    )
+    if reading["drop_copies"] and (copies := copied_rows(log)).any():
         log = log.filter(~copies)
         remarks.append(Remark(f"Dropped {copies.sum():,} of {len(copies):,} rows, as copies of others."))
     _check_size(log)
