@@ -46,6 +46,8 @@ TITLES = {
     "present": "Pictures and the command",
 }
 COMMAND_PAGE = NOTEBOOKS / "9_present" / "20_main.ipynb"
+UNFOLDED_LINES = 70
+LONGEST_TYPE = 45  # what follows a parameter's colon is its description if it is longer, or all there is
 EXPORT = re.compile(r"#\|\s*exporti?\n")
 FENCE_LINK_OR_NAME = re.compile(r"```.*?```|\[[^\]\n]*\]\([^)]*\)|^#[^\n]*|`(taco\.)?([^`\n]+)`", re.S | re.M)
 ENTRY = re.compile(r"^(\S.*)((?:\n(?: .*|$))*)", re.MULTILINE)
@@ -77,7 +79,11 @@ def signature(node: Definition) -> str:
 def entry_markdown(entry: re.Match[str]) -> str:
     """A docstring's `name : type` line and the indented text under it, as an item of a definition list."""
     name, _, kind = entry[1].partition(" : ")
-    text = textwrap.indent(textwrap.dedent(entry[2]).strip(), "    ").lstrip()
+    text = textwrap.dedent(entry[2]).strip()
+    if not text or len(kind) > LONGEST_TYPE:
+        text = f"{kind}\n{text}".strip()
+        kind = ""
+    text = textwrap.indent(text, "    ").lstrip()
     term = f"`{name}` [{kind}]{{.kind}}" if kind else f"`{name}`"
     return f"{term}\n:   {text}\n\n" if text else f"{entry[1]}\n"
 
@@ -116,16 +122,17 @@ def only_imports(source: str) -> bool:
 
 
 def exported_page_part(source: str, module: str) -> str:
-    """An exported cell as Markdown. Its source is folded if it only imports, or if it defines a public name."""
+    """An exported cell as Markdown. Its source is folded if it only imports, is long, or defines a public name."""
     tree = ast.parse(source)
     public = [node for node in named_definitions(tree) if (module, node.name) in PUBLIC]
     anchors = "".join(f'<span id="api-{x.name}"></span>' for x in named_definitions(tree) if x not in public)
     names = ", ".join(f"<code>{node.name}</code>" for node in tree.body if isinstance(node, Definition))
     if only_imports(source):
-        details = f"<details><summary>Imports of <code>{module}</code></summary>"
+        details = f"<details class=source><summary>Imports of <code>{module}</code></summary>"
     else:
         summary = f"Source of {names}" if names else "Source"
-        details = f"<details{'' if public else ' open'}><summary>{anchors}{summary}</summary>"
+        folded = public or source.count("\n") > UNFOLDED_LINES
+        details = f"<details class=source{'' if folded else ' open'}><summary>{anchors}{summary}</summary>"
     code = f"```{{=html}}\n{details}\n```\n\n````python\n{source}\n````\n\n```{{=html}}\n</details>\n```"
     return "\n\n".join([*map(describe, public), code])
 

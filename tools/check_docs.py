@@ -56,7 +56,9 @@ def undocumented(call: Callable[..., Any]) -> list[str]:
     signature = inspect.signature(call)
     lacking = [name for name in signature.parameters if name not in {"self", *listed} and name[0] != "_"]
     returns = not inspect.isclass(call) and signature.return_annotation not in (None, "None")
-    takes = set(signature.parameters) != {"self"}  # otherwise its first line says what it gives, as a property's does
+    takes = set(signature.parameters) != {
+        "self"
+    }  # otherwise its first line says what it gives, as a property's does
     if returns and takes and not {"Returns", "Yields"} & set(sections):
         lacking.append("Returns")
     return lacking

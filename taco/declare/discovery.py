@@ -129,7 +129,8 @@ def frequent_runs(log: EventLog, classes: Classes, support: float) -> Iterator[C
             yield Constraint(
                 template, tuple(log.activities[code] for code in log.codes[end + 1 - length : end + 1])
             )
-        ends, items = ends[frequent[items]], items[frequent[items]]
+        ends = ends[frequent[items]]
+        items = items[frequent[items]]
 
 # %% ../../nbs/2_declare/09_discovery.ipynb #04ef0933
 _SEARCH_STATES = 1000

@@ -27,7 +27,7 @@ from taco.declare.engine import (
 )
 from .files import Constraints, as_constraints
 from .ltl import POSSIBLY_SATISFIED, POSSIBLY_VIOLATED, VIOLATED
-from ..logs.log import CASE, EventLog
+from ..logs.log import CASE, LIFECYCLE, EventLog
 from ..logs.read import LogLike, read_log
 
 # %% ../../nbs/2_declare/06_encoding.ipynb #e2fd0189
@@ -55,7 +55,9 @@ def with_vacuous(table: NDArray[np.int8], vacuous: int) -> NDArray[np.int8]:
         raise InputError(
             Option("vacuous"), f" is 0, to tell vacuous satisfaction apart, or 1, not {vacuous!r}."
         )
-    return np.bitwise_or(table, 1, out=table) if vacuous else table
+    if vacuous:
+        np.bitwise_or(table, 1, out=table)  # 0 becomes 1, and -1 and 1 stay
+    return table
 
 # %% ../../nbs/2_declare/06_encoding.ipynb #9c61ad68
 def _refuse_text(indexed: IndexedLog, reading: Reading) -> None:
@@ -86,17 +88,18 @@ def views(
     """The log as the constraints see it, with the positions of those that see it so. `now` is as in `IndexedLog`."""
     named = {activity for each in constraints for activity in each.activities} - {ANY}
     remark_absent(named, log.activities, "The constraints name activities that no event has")
-    _remark_absent_values(
-        log, [reading for each in constraints if not each.plain for reading in each.readings]
-    )
+    readings = {position: each.readings for position, each in enumerate(constraints) if not each.plain}
+    _remark_absent_values(log, [reading for each in readings.values() for reading in each])
+    attributes = {reading.attribute.name for each in readings.values() for reading in each}
+    stages = {name for name in attributes if log.column_name(name) == LIFECYCLE}
     positions: dict[bool, list[int]] = {}
-    for position, constraint in enumerate(constraints):
-        positions.setdefault(not constraint.plain and constraint.reads_lifecycle, []).append(position)
+    for position in range(len(constraints)):
+        every_row = position in readings and any(each.attribute.name in stages for each in readings[position])
+        positions.setdefault(every_row, []).append(position)
     found = []
     for every_row, group in positions.items():
         indexed = IndexedLog(log if every_row else log.executions(), now)
-        conditioned = (constraints[each] for each in group if not constraints[each].plain)
-        for reading in dict.fromkeys(reading for each in conditioned for reading in each.readings):
+        for reading in dict.fromkeys(reading for each in group for reading in readings.get(each, ())):
             if reading.attribute in reading.comparison.numeric:
                 _refuse_text(indexed, reading)
         found.append((indexed, group))
