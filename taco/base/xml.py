@@ -38,7 +38,12 @@ def feed(parser: expat.XMLParserType, chunks: Iterable[bytes], name: str, what: 
         )
 
     parser.StartDoctypeDeclHandler = refuse_doctype
-    fed, problem = 0, f"is not {what}, or is damaged"
+    if hasattr(
+        parser, "SetReparseDeferralEnabled"
+    ):  # a parser that puts off its work does not say where it stands
+        parser.SetReparseDeferralEnabled(False)
+    fed = 0
+    problem = f"is not {what}, or is damaged"
     try:
         for chunk in chunks:
             parser.Parse(chunk, False)
@@ -58,7 +63,9 @@ def feed(parser: expat.XMLParserType, chunks: Iterable[bytes], name: str, what: 
 # %% ../../nbs/0_base/04_xml.ipynb #757e2509
 def read_tree(path: str | Path, what: str = "an XML file") -> Element:
     """The root of a plain or gzipped XML file, without namespaces. `what` names the format in messages."""
-    parser, builder, depth = expat.ParserCreate(), TreeBuilder(), 0
+    parser = expat.ParserCreate()
+    builder = TreeBuilder()
+    depth = 0
 
     def start(tag: str, attributes: dict[str, str]) -> None:
         nonlocal depth

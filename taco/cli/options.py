@@ -168,7 +168,8 @@ def open_rules(arguments: Arguments, path: str) -> Any:
     except InputError as error:
         if isinstance(error.__cause__, UnicodeError | LookupError):
             raise InputError(
-                f"{path} is not {arguments.rules_encoding or 'Unicode'} text. Save it as UTF-8, or name its code page, as in ",
+                f"{path} is not {arguments.rules_encoding or 'Unicode'} text. "
+                "Save it as UTF-8, or name its code page, as in ",
                 Option("rules_encoding", "cp1252"),
                 ".",
             ) from error

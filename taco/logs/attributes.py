@@ -80,7 +80,7 @@ def _infer(table: Table, decimal: str | None, clock: Clock, like: Mapping[str, A
 
 @dataclass(frozen=True)
 class Attributes:
-    """The `columns` of a log's attributes, what a later `reading` needs to know of them, and `remarks` on their cells."""
+    """The `columns` of a log's attributes, what a later `reading` needs to know, and `remarks` on cells."""
 
     columns: dict[str, pd.Series]
     reading: dict[str, Any]

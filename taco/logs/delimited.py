@@ -139,7 +139,8 @@ def _check_text(data: bytearray, head: str, name: str) -> None:
     if b"\0" in data:
         line = data.count(b"\n", 0, data.index(b"\0")) + 1
         raise InputError(
-            f"{name} is not text, XES, Excel or Parquet, or is damaged: line {line} has a NUL character. Export it again."
+            f"{name} is not text, XES, Excel or Parquet, or is damaged: line {line} has a NUL character. "
+            "Export it again."
         )
     if re.match(r'\s*(\[\s*[\[{\]]|\{\s*")', head):
         raise InputError(
@@ -150,7 +151,7 @@ def _check_text(data: bytearray, head: str, name: str) -> None:
 def read_delimited(
     texts: Iterable[str], name: str, separator: str | None = None, expected: Collection[str] = ()
 ) -> tuple[pd.DataFrame, str]:
-    """The cells in the `texts` that make up the file `name`, and their separator. `expected` names help to find the header."""
+    """The cells in the `texts` that make up the file `name`, and their separator."""
     if separator is not None and (len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0'):
         raise InputError(Option("separator"), f" must be one character, such as ';', and is {separator!r}.")
     data = bytearray()

@@ -84,8 +84,8 @@ def find_doubts(log: EventLog, unordered: bool = False) -> list[Remark]:
     if (reused := reused_ids(log)).sum() > _REOPENED * len(log):
         remarks.append(
             Remark(
-                f"{reused.sum():,} of {len(log):,} cases, such as {log.case_ids[reused][0]!r}, end and start again much later. "
-                "If their ids are reused, give ",
+                f"{reused.sum():,} of {len(log):,} cases, such as {log.case_ids[reused][0]!r}, end and start "
+                "again much later. If their ids are reused, give ",
                 Option("case"),
                 " a second column that tells them apart, such as the year.",
             )
@@ -99,8 +99,9 @@ def find_doubts(log: EventLog, unordered: bool = False) -> list[Remark]:
     if unordered and (tied := _ties(log) & (np.diff(log.codes, prepend=-1) != 0)).any():
         remarks.append(
             Remark(
-                f"The rows are in no order of time, and {tied.sum():,} events share their instant with another of their case. "
-                "Those keep the order of the rows. To set another, number them in a column called _SORTING."
+                f"The rows are in no order of time, and {tied.sum():,} events share their instant with "
+                "another of their case. Those keep the order of the rows. To set another, number them in a column "
+                "called _SORTING."
             )
         )
     return remarks

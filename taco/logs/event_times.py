@@ -55,8 +55,9 @@ def _check_conversion(source: Source, name: str) -> None:
     texts = column[~is_date & column.str.match(r"\s*\d\d?[-/.]\d\d?[-/.]\d\d", na=False)]
     if len(texts) and (pd.to_datetime(column[is_date], format="ISO8601").dt.day <= 12).all():
         raise InputError(
-            f"The column {name!r} mixes dates and text, such as {texts.iloc[0]!r} in row {texts.index[0]}. A spreadsheet "
-            "has probably swapped day and month in the others. Give the original export, or import that column as text."
+            f"The column {name!r} mixes dates and text, such as {texts.iloc[0]!r} in row {texts.index[0]}. "
+            "A spreadsheet has probably swapped day and month in the others. Give the original export, or import "
+            "that column as text."
         )
 
 
@@ -194,8 +195,9 @@ def read_event_times(
         times = replace(times, offsets=_stored_offsets(frame[OFFSET]))
     found = EventTimes(times, None, none, none, formats)
     if times.skipped:
-        skipped = f"The clock in {formats['timezone']} never showed {times.skipped:,} of the times, so they move to the next hour."
-        found = replace(found, remarks=[Remark(skipped, " Check ", Option("timezone"), ".")])
+        skipped = f"The clock in {formats['timezone']} never showed {times.skipped:,} of the times"
+        remark = Remark(f"{skipped}, so they move to the next hour. Check ", Option("timezone"), ".")
+        found = replace(found, remarks=[remark])
     keep_far = options.keep_far_times or like.get("keep_far_times", False)
     if "start" in roles:
         found = _with_starts(found, source, roles, keep_far or "timestamp" not in roles)

@@ -51,7 +51,7 @@ class Executions:
 def _pair(
     groups: NDArray[np.int64], stages: NDArray[np.int8], times: NDArray[np.int64]
 ) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
-    """For each row, the start that it ends (or itself), and whether it is a start left over after its group's last end."""
+    """For each row, the start that it ends (or itself), and whether it is a start left over after the last end."""
     order = np.lexsort((stages, times, groups))  # at one instant, a start comes before an end
     group = groups[order]
     starts = pd.Series(stages[order] == Stage.START)

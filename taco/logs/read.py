@@ -60,8 +60,8 @@ def _check_ids(source: Source, column: str) -> None:
         rounded |= source.table.numbers[column] & ids.str.fullmatch(r"\d{15}0", na=False)
     if rounded.any():
         raise InputError(
-            f"Row {ids.index[rounded][0]} has the case id {ids[rounded].iloc[0]!r}, a long number that a spreadsheet has "
-            "rounded. Export the log again, with the ids formatted as text."
+            f"Row {ids.index[rounded][0]} has the case id {ids[rounded].iloc[0]!r}, a long number that a "
+            "spreadsheet has rounded. Export the log again, with the ids formatted as text."
         )
 
 
@@ -129,7 +129,7 @@ def _order_rows(
     usable: NDArray[np.bool_],
     like: Mapping[str, Any],
 ) -> Order:
-    """The `usable` rows in order. Ties follow Celonis's `_SORTING`, and what is in progress comes after what has ended."""
+    """The `usable` rows in order. Ties follow Celonis's `_SORTING`, and what is in progress comes last."""
     frame = source.frame
     ranks = pd.to_numeric(frame["_SORTING"], errors="coerce").to_numpy(float) if "_SORTING" in frame else None
     if when.in_progress.any():
@@ -262,8 +262,8 @@ def read_log(
     Parameters
     ----------
     source
-        The path of an XES, CSV or TSV file (plain or gzipped), a workbook or a Parquet file; a pandas or polars frame; or a
-        pm4py log. An `EventLog` is returned as it is, unless an argument would change it.
+        The path of an XES, CSV or TSV file (plain or gzipped), a workbook or a Parquet file; a pandas or polars frame;
+        or a pm4py log. An `EventLog` is returned as it is, unless an argument would change it.
     case, activity
         A column, or a list of columns to join with "+". `activity` can also name an XES classifier.
     timestamp

@@ -11,11 +11,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypeAlias
 
 import pandas as pd
-from .sources import Source
 
 from ..base.errors import InputError, Option
 from .columns import listing, named_column, simplify, usual_columns
 from .log import OFFSET, ROLES
+from .sources import Source
 
 # %% ../../nbs/1_logs/05_roles.ipynb #193b4798
 Columns: TypeAlias = str | Sequence[str]

@@ -51,7 +51,7 @@ class ReadOptions:
 
 @dataclass(frozen=True)
 class Source:
-    """A log's rows. A `traced` source (XES, pm4py) says which events form a trace and in what order, and needs no times."""
+    """A log's rows. A `traced` source (XES, pm4py) gives each trace's events in order, and needs no times."""
 
     table: Table
     traced: bool = False

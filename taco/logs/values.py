@@ -8,7 +8,6 @@ __all__ = ['NO_DATE', 'plain_cells', 'with_gaps', 'Clock', 'Inferred', 'infer_ty
 # %% ../../nbs/1_logs/02_values.ipynb #e52e8569
 from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -149,8 +148,8 @@ def _read_numbers(
         if not measured and counts[odd].sum() > (1 - _NEARLY_ALL) * (counts.sum() + len(typed)):
             return _Readings()
         first = column[odd[codes]].head(1)
-        place = f"{first.iloc[0][:60]!r} in row {first.index[0]}"
-        found = f"The numbers in {column.name!r} are mixed with other text, such as {place} ({counts[odd].sum():,} in all)."
+        place = f"{first.iloc[0][:60]!r} in row {first.index[0]} ({counts[odd].sum():,} in all)"
+        found = f"The numbers in {column.name!r} are mixed with other text, such as {place}."
         measured |= fitting.sum() + typed.nunique() >= _MANY_VALUES or bool((typed % 1).any())
         measured |= bool(pc.any(pc.match_substring_regex(figures.filter(fitting), "[.,]")).as_py())
         if not measured or pc.any(pc.match_substring_regex(cells.filter(odd), r"\d")).as_py():
