@@ -34,6 +34,8 @@ from .petri.read import read_net as read_net
 from .petri.replay import replay as replay
 from .plots.report import write_report as write_report
 from .plots.worklist import write_worklist as write_worklist
+from .predict.parts import register_part as register_part
+from .predict.recipe import Recipe as Recipe
 from .storage import load as load
 
 __version__: str

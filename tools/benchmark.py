@@ -31,8 +31,8 @@ from taco.forecast.predictor import Predictor
 from taco.logs.datasets import PUBLIC_LOGS, load_dataset
 from taco.logs.log import EventLog
 from taco.logs.synthetic import synthetic_log
-from taco.predict.event_predictor import choose_device
-from taco.predict.fitting import PAPER
+from taco.predict.options import choose_device
+from taco.predict.recipe import PAPER
 
 RESULTS = Path(__file__).resolve().parent.parent / "nbs" / "benchmarks" / "results" / "prediction.csv"
 KEY = ["approach", "split", "log", "fold"]

@@ -17,7 +17,6 @@ from numpy.typing import NDArray
 from ..base.errors import InputError
 from ..logs.intake import moment_of
 from ..logs.log import EventLog, microseconds_of
-from ..nn.durations import cumulative_of
 from .model import Model
 
 # %% ../../nbs/5_predict/10_deadlines.ipynb #111810af
@@ -65,7 +64,5 @@ def chance_late(
     """The chance that the case of each of `events` ends after its deadline, by case id."""
     if not (model.timed and log.timed):
         raise InputError("A deadline needs timestamps, both in training and in this log.")
-    left, chances = seconds_left(log, events, deadline, reading), np.empty(len(events))
-    for rows, output in model.outputs(log, events):
-        chances[rows] = 1 - model.remaining_clock.bins.level(cumulative_of(output.remaining_time), left[rows])
+    chances = model.outlook(log, events).remaining_time.survival(seconds_left(log, events, deadline, reading))
     return pd.Series(chances, log.case_ids[log.case_index[events]], name="late")
