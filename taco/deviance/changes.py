@@ -18,7 +18,15 @@ from numpy.typing import NDArray
 from ..base.errors import InputError, check_whole
 from ..declare.conditions import quote
 from ..declare.constraints import Constraint
-from .breaks import Numbers, Tallies, find_breaks, sharpest_break, tally, with_neighbours
+from taco.deviance.breaks import (
+    Numbers,
+    Tallies,
+    find_breaks,
+    g_statistic,
+    sharpest_break,
+    tally,
+    with_neighbours,
+)
 from .cohorts import Cohort, Subject, Wait, cohorts_of, subjects_of, whole_cases
 from ..logs.durations import SECOND, duration_in_words
 from ..logs.exports import AsOf, Complete, moment_in, read_export
@@ -193,8 +201,12 @@ def _telling(subjects: list[Subject], scores: NDArray[np.float32], evidence: Num
     return taken
 
 # %% ../../nbs/3_deviance/22_changes.ipynb #8175f937
-_SHARPER = 15
 _MOST_CLOCKS = 20
+_RANK_DISPERSION = 1 / 3
+
+
+def _least_dispersion(subject: Subject) -> float:
+    return _RANK_DISPERSION if isinstance(subject, Wait) else 1
 
 
 def _on_the_clock(log: EventLog, time: int) -> pd.Timestamp:
@@ -212,7 +224,7 @@ def _date(log: EventLog, subject: Subject, scores: NDArray[np.float32]) -> tuple
     )
     firsts = pd.Series(log.times).groupby([log.codes, log.case_index]).first()
     common = [log.activities[code] for code in firsts.groupby(level=0).size().nlargest(_MOST_CLOCKS).index]
-    most_gained = float(_SHARPER)
+    most_gained = 2 * np.log(_MOST_CLOCKS) * _least_dispersion(subject)
     for activity in subject.activities[:1] if isinstance(subject, Wait) else common:
         times = firsts.loc[log.activities.index(activity)]
         cases = times.index[known[times.index]]
@@ -223,30 +235,45 @@ def _date(log: EventLog, subject: Subject, scores: NDArray[np.float32]) -> tuple
     return dated
 
 
-def _describe(cohorts: list[Cohort], subjects: list[Subject], evidence: Numbers, cases: slice) -> Change:
-    """The change among these `cases`, from the `evidence` for each cohort and subject."""
-    clearest = evidence.max(axis=1)
-    oldest = np.flatnonzero(clearest >= max(_NEARLY * clearest.max(), 1))[-1]
-    cohort = cohorts[oldest]
-    telling = _telling(subjects, cohort.scores[cases], evidence[oldest])
-    moment, activity, times = _date(cohort.log[cases], subjects[telling[0]], cohort.scores[cases, telling[0]])
-
-    times = times[cohort.finished[cases][times.index]]
-    values = pd.DataFrame(cohort.values[cases, telling], columns=telling, dtype=float)
-    before = values.loc[times.index[times < moment]]
-    after = values.loc[times.index[times >= moment]]
-    differences = []
-    for at in telling:
-        figure = "median" if isinstance(subjects[at], Wait) else "mean"
-        differences.append(Difference(subjects[at], before[at].agg(figure), after[at].agg(figure)))
-    return Change(
-        _on_the_clock(cohort.log, moment),
-        activity,
-        tuple(each for each in differences if abs(each.after - each.before) > 0),
-        (len(before), len(after)),
-        timedelta(seconds=cohort.age / SECOND),
-        float(clearest.max()),
+def _breaks_elsewhere(times: pd.Series, scores: NDArray[np.float32], moment: int, needed: float) -> bool:
+    """Whether another time than `moment` has much more evidence for a break in `scores`."""
+    known = times[~np.isnan(scores[times.index])]
+    before = tally(scores[known.index[known < moment], None])
+    after = tally(scores[known.index[known >= moment], None])
+    return bool(
+        sharpest_break(known.to_numpy(), scores[known.index])[0] > g_statistic(before, after)[0] + needed
     )
+
+
+def _describe(
+    cohort: Cohort, subjects: list[Subject], evidence: Numbers, needed: Numbers, cases: slice
+) -> Iterator[Change]:
+    """The changes around one break. Each subject has its `evidence`, as a multiple of what is `needed`."""
+    log = cohort.log[cases]
+    scores = cohort.scores[cases]
+    untold = _telling(subjects, scores, evidence)
+    while untold:
+        moment, activity, times = _date(log, subjects[untold[0]], scores[:, untold[0]])
+        told = untold
+        untold = [at for at in told[1:] if _breaks_elsewhere(times, scores[:, at], moment, needed[at])]
+        told = [at for at in told if at not in untold]
+
+        times = times[cohort.finished[cases][times.index]]
+        values = pd.DataFrame(cohort.values[cases, told], columns=told, dtype=float)
+        before = values.loc[times.index[times < moment]]
+        after = values.loc[times.index[times >= moment]]
+        differences = []
+        for at in told:
+            figure = "median" if isinstance(subjects[at], Wait) else "mean"
+            differences.append(Difference(subjects[at], before[at].agg(figure), after[at].agg(figure)))
+        yield Change(
+            _on_the_clock(log, moment),
+            activity,
+            tuple(each for each in differences if abs(each.after - each.before) > 0),
+            (len(before), len(after)),
+            timedelta(seconds=cohort.age / SECOND),
+            float(evidence[told].max()),
+        )
 
 # %% ../../nbs/3_deviance/22_changes.ipynb #dd08296b
 _MOST_CASES = 10_000
@@ -254,7 +281,6 @@ _FEWEST_CASES = 50
 _MOST_BINS = 100
 _SMALLEST_BIN = 5
 _APART = 1 / 40
-_RANK_DISPERSION = 1 / 3
 
 
 def _tallies(cohorts: list[Cohort], subjects: list[Subject], edges: list[int]) -> Tallies:
@@ -264,7 +290,7 @@ def _tallies(cohorts: list[Cohort], subjects: list[Subject], edges: list[int]) -
             scores = cohort.scores[first:last]
             bins[at, :, 0, number] = tally(scores)
             bins[at, :, 1, number] = tally(scores[cohort.finished[first:last]])
-    least = [_RANK_DISPERSION if isinstance(each, Wait) else 1.0 for each in subjects]
+    least = np.array([_least_dispersion(each) for each in subjects], float)
     return Tallies(bins.cumsum(axis=0).reshape(len(edges), 2, 2, -1), np.tile(least, len(cohorts)))
 
 
@@ -275,16 +301,20 @@ def _search(log: EventLog, is_open: NDArray[np.bool_], most: int) -> tuple[list[
     size = max(len(log) // _MOST_BINS, _SMALLEST_BIN)
     edges = [*np.unique(np.searchsorted(log.starts, log.starts[::size])).tolist(), len(log)]
     tallies = _tallies(cohorts, subjects, edges)
-    candidates = []
+    needed = (tallies.threshold * tallies.dispersion[0]).reshape(len(cohorts), -1)
+    candidates: list[Change] = []
     for start, place, end in with_neighbours(find_breaks(tallies, most), tallies.bins):
         evidence = tallies.evidence(start, place, end).reshape(len(cohorts), -1)
-        candidates.append(_describe(cohorts, subjects, evidence, slice(edges[start], edges[end])))
+        clearest = evidence.max(axis=1)
+        oldest = np.flatnonzero(clearest >= max(_NEARLY * clearest.max(), 1))[-1]
+        cases = slice(edges[start], edges[end])
+        candidates += _describe(cohorts[oldest], subjects, evidence[oldest], needed[oldest], cases)
     apart = timedelta(seconds=_APART * np.ptp(log.starts) / SECOND)
     found: list[Change] = []
     for change in sorted(candidates, key=lambda each: -each.strength):
         if change.differences and all(abs(change.date - each.date) > apart for each in found):
             found.append(change)
-    return sorted(found, key=lambda each: each.date), len(cohorts[0].log)
+    return sorted(found[:most], key=lambda each: each.date), len(cohorts[0].log)
 
 
 def changes(log: LogLike, *, as_of: AsOf = None, complete: Complete = None, most: int = 8) -> Changes:

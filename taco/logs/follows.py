@@ -42,14 +42,14 @@ def moves_of(log: EventLog, is_open: NDArray[np.bool_], shown: NDArray[np.bool_]
     return pd.concat([onward, ending[~is_open]], ignore_index=True)
 
 # %% ../../nbs/1_logs/13_follows.ipynb #8530103a
-_MOST_ACTIVITIES = {0: 5, 0.5: 12, 0.8: 18, 0.9: 30, 1: 60}
-_PATHS_FOR_EACH_ACTIVITY = 2
+_DETAILS = (0, 0.5, 0.8, 0.9, 1)
+_MOST_ACTIVITIES = (5, 12, 18, 30, 60)
+_MOST_PATHS = (5, 16, 26, 50, 150)
 
 
-def _most_used(shares: pd.Series, detail: float, per_activity: int = 1) -> pd.Index:
+def _most_used(shares: pd.Series, detail: float, limits: tuple[int, ...]) -> pd.Index:
     """The items that are kept at this `detail`, by their `shares` of the cases, and always the first."""
-    room = per_activity * int(np.interp(detail, list(_MOST_ACTIVITIES), list(_MOST_ACTIVITIES.values())))
-    leading = shares.nlargest(room)
+    leading = shares.nlargest(int(np.interp(detail, _DETAILS, limits)))
     return leading.index[leading >= min((1 - detail) ** 2, leading.max())]
 
 
@@ -67,7 +67,7 @@ def _kept_paths(shares: pd.Series, detail: float) -> set[tuple[int, int]]:
     busiest_first = shares.sort_values(ascending=False, kind="stable").index.tolist()
     ways_in = _busiest_tree(busiest_first, ENTRY)
     ways_out = {(a, b) for b, a in _busiest_tree([(b, a) for a, b in busiest_first], EXIT)}
-    return {*ways_in, *ways_out, *_most_used(shares, detail, _PATHS_FOR_EACH_ACTIVITY)}
+    return {*ways_in, *ways_out, *_most_used(shares, detail, _MOST_PATHS)}
 
 # %% ../../nbs/1_logs/13_follows.ipynb #01fa4464
 @dataclass(frozen=True, eq=False)
@@ -100,7 +100,7 @@ def follows_graph(
     events = pd.DataFrame({"activity": log.codes, "case": log.case_index, "group": groups[log.case_index]})
     events["work"] = np.where(log.in_progress, np.nan, (log.times - log.event_starts) / SECOND)
     activities = _tally(events, ["activity"], sizes, work=("work", "median"))
-    codes = _most_used(activities["share"].groupby("activity").max(), detail)
+    codes = _most_used(activities["share"].groupby("activity").max(), detail, _MOST_ACTIVITIES)
     activities = activities[activities.index.isin(codes, level="activity")]
 
     shown = np.isin(np.arange(len(log.activities)), codes)

@@ -59,7 +59,7 @@ class Shape:
     def size(self) -> tuple[float, float]:
         """Its width and height."""
         text = "\n".join(line.text for line in self.paragraphs).replace(r"\$", "$")
-        font = FontProperties(font_families(text), size=FONT)
+        font = FontProperties(family=font_families(text), size=FONT)
         rows = text.split("\n")
         width = max(text_to_path.get_text_width_height_descent(row, font, False)[0] for row in rows)
         if margin := {"box": 6, "pill": 9, "word": 2}.get(self.kind):
@@ -90,7 +90,7 @@ def _draw_shape(ax: Axes, shape: Shape, centre: Points, size: Points) -> None:
     heights = np.array([_LINE_HEIGHT * (line.text.count("\n") + 1) for line in shape.paragraphs])
     middles = y - heights.sum() / 2 + heights.cumsum() - heights / 2
     for (text, ink), middle in zip(shape.paragraphs, middles, strict=True):
-        font = FontProperties(font_families(text), size=FONT)
+        font = FontProperties(family=font_families(text), size=FONT)
         written = _ScaledText(
             x, middle, text, color=ink, ha="center", va="center", fontproperties=font, zorder=4
         )
