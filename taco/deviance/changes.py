@@ -216,12 +216,8 @@ def _on_the_clock(log: EventLog, time: int) -> pd.Timestamp:
 def _date(log: EventLog, subject: Subject, scores: NDArray[np.float32]) -> tuple[int, str | None, pd.Series]:
     """When the `scores` of the cases break, the activity that times it, and each case's time by that clock."""
     known = ~np.isnan(scores)
-    times = pd.Series(log.starts)
-    dated: tuple[int, str | None, pd.Series] = (
-        sharpest_break(log.starts[known], scores[known])[1],
-        None,
-        times,
-    )
+    by_start, moment = sharpest_break(log.starts[known], scores[known])
+    dated: tuple[int, str | None, pd.Series] = moment, None, pd.Series(log.starts)
     firsts = pd.Series(log.times).groupby([log.codes, log.case_index]).first()
     common = [log.activities[code] for code in firsts.groupby(level=0).size().nlargest(_MOST_CLOCKS).index]
     most_gained = 2 * np.log(_MOST_CLOCKS) * _least_dispersion(subject)
@@ -229,7 +225,8 @@ def _date(log: EventLog, subject: Subject, scores: NDArray[np.float32]) -> tuple
         times = firsts.loc[log.activities.index(activity)]
         cases = times.index[known[times.index]]
         evidence, moment = sharpest_break(times[cases].to_numpy(), scores[cases])
-        if (gained := evidence - sharpest_break(log.starts[cases], scores[cases])[0]) > most_gained:
+        gained = evidence - sharpest_break(log.starts[cases], scores[cases])[0]
+        if gained > most_gained and evidence > by_start:
             most_gained = gained
             dated = moment, activity, times
     return dated
