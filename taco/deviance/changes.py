@@ -352,5 +352,6 @@ def changes(log: LogLike, *, as_of: AsOf = None, complete: Complete = None, most
     found, compared = _search(events[sample], export.is_open[sample], most)
     first, last = (_on_the_clock(events, events.starts[sample[at]]) for at in (0, compared - 1))
     too_young = "; later ones are too young" if compared < len(sample) else ""
-    notes.append(f"Compared the cases that started from {first:%Y-%m-%d} to {last:%Y-%m-%d}{too_young}.")
+    which = "the cases" if len(sample) == len(usable) else "an even sample of the cases"
+    notes.append(f"Compared {which} that started from {first:%Y-%m-%d} to {last:%Y-%m-%d}{too_young}.")
     return Changes(tuple(found), tuple(notes))

@@ -95,7 +95,7 @@ def _path_colour(rows: pd.DataFrame, groups: list[_Group], all_waiting: pd.Serie
     return None
 
 
-def _note(graph: FollowsGraph, log: EventLog, groups: list[_Group]) -> str:
+def _note(graph: FollowsGraph, log: EventLog, groups: list[_Group], unlabelled: int) -> str:
     """How to read the figures, and what is left out."""
     amounts = "Counts" if len(groups) == 1 else "Shares of each group's cases"
     sentences = [f"{amounts}{', and median waits' if log.timed else ''}."]
@@ -109,6 +109,8 @@ def _note(graph: FollowsGraph, log: EventLog, groups: list[_Group]) -> str:
         )
     if graph.coverage < 1:
         sentences.append(f"The arrows shown carry {int(100 * graph.coverage)}% of the moves.")
+    if unlabelled:
+        sentences.append(f"Left out, for want of a label: {unlabelled:,} case{'s' * (unlabelled > 1)}.")
     return "\n".join(sentences)
 
 # %% ../../nbs/9_present/07_process.ipynb #dc17802f
@@ -118,7 +120,7 @@ def _of_every_group(rows: pd.DataFrame, groups: list[_Group]) -> pd.DataFrame:
     return by_group.reindex(range(len(groups))).fillna({"count": 0, "share": 0, "cost": 0})
 
 
-def _draw(graph: FollowsGraph, log: EventLog, groups: list[_Group], ax: Axes | None) -> Axes:
+def _draw(graph: FollowsGraph, log: EventLog, groups: list[_Group], note: str, ax: Axes | None) -> Axes:
     def cases(group: _Group) -> Line:
         count = f"{group.size:,} case{'s' * (group.size > 1)}"
         return Line(f"{label(group.name, 40)}: {count}" if group.name else count, group.colour)
@@ -145,7 +147,7 @@ def _draw(graph: FollowsGraph, log: EventLog, groups: list[_Group], ax: Axes | N
         edges,
         ax,
         direction="down",
-        note=_note(graph, log, groups),
+        note=note,
         traffic=np.array(traffic),
         words=words,
         colours=colours,
@@ -198,6 +200,6 @@ def plot_process(
     while True:
         graph = follows_graph(events, export.is_open[labelled], numbers.to_numpy(), detail)
         try:
-            return _draw(graph, events, groups, ax)
+            return _draw(graph, events, groups, _note(graph, events, groups, int((~labelled).sum())), ax)
         except TooLarge:
             detail -= 0.05
