@@ -17,7 +17,7 @@ from ..base.errors import InputError
 from ..deviance.labels import Labels, LabelsLike, align_labels
 from ..logs.durations import duration_in_words
 from ..logs.exports import AsOf, Complete, read_export
-from ..logs.follows import ENTRY, EXIT, FollowsGraph, follows_graph
+from ..logs.follows import BOTTLENECK, ENTRY, EXIT, FollowsGraph, follows_graph
 from ..logs.log import EventLog
 from ..logs.read import LogLike
 from .diagrams import Line, Shape, draw_diagram
@@ -72,14 +72,16 @@ def _activity_lines(rows: pd.DataFrame, groups: list[_Group]) -> tuple[Line, ...
     return tuple(lines)
 
 
-def _path_label(rows: pd.DataFrame, groups: list[_Group], colour: str | None) -> Shape:
+def _path_label(
+    rows: pd.DataFrame, groups: list[_Group], all_waiting: pd.Series, colour: str | None
+) -> Shape:
     lines = []
-    for (_, row), group in zip(rows.iterrows(), groups, strict=True):
+    for (number, row), group in zip(rows.iterrows(), groups, strict=True):
         ink = colour if colour and len(groups) == 1 else group.colour
         text = _amount(row, groups)
         if not np.isnan(row["wait"]):
             text += f" · {duration_in_words(row['wait']) if row['wait'] else 'at once'}"
-        if ink == colour and row["mean"] > _SKEWED * row["wait"]:
+        if row["cost"] >= BOTTLENECK * all_waiting.get(number, 0) and row["mean"] > _SKEWED * row["wait"]:
             text += f"\n(mean {duration_in_words(row['mean'])})"
         lines.append(Line(text, ink))
     return Shape("word", lines=tuple(lines))
@@ -87,7 +89,7 @@ def _path_label(rows: pd.DataFrame, groups: list[_Group], colour: str | None) ->
 
 def _path_colour(rows: pd.DataFrame, groups: list[_Group], all_waiting: pd.Series) -> str | None:
     if len(groups) == 1:
-        return VERMILION if rows["cost"].sum() >= _NOTABLE * all_waiting.sum() > 0 else None
+        return VERMILION if rows["cost"].sum() >= BOTTLENECK * all_waiting.sum() > 0 else None
     for figure, whole in (rows["cost"], all_waiting.max()), (rows["share"], 1):
         first, second = figure.nlargest(2)
         if first - second >= _NOTABLE * whole > 0:
@@ -134,13 +136,12 @@ def _draw(graph: FollowsGraph, log: EventLog, groups: list[_Group], note: str, a
         shapes[EXIT] = Shape("pill", "End", double=True)
 
     nodes = list(shapes)
-    all_waiting = graph.paths["cost"].groupby("group").sum()
     edges, words, colours, traffic = [], [], [], []
     for (source, target), rows in graph.paths.groupby(["source", "target"]):
         rows = _of_every_group(rows, groups)
         edges.append((nodes.index(source), nodes.index(target)))
-        colours.append(_path_colour(rows, groups, all_waiting))
-        words.append(_path_label(rows, groups, colours[-1]))
+        colours.append(_path_colour(rows, groups, graph.waiting))
+        words.append(_path_label(rows, groups, graph.waiting, colours[-1]))
         traffic.append(rows["share"].max())
     return draw_diagram(
         list(shapes.values()),
