@@ -50,6 +50,9 @@ UNFOLDED_LINES = 70
 LONGEST_TYPE = 45  # what follows a parameter's colon is its description if it is longer, or all there is
 EXPORT = re.compile(r"#\|\s*exporti?\n")
 FENCE_LINK_OR_NAME = re.compile(r"```.*?```|\[[^\]\n]*\]\([^)]*\)|^#[^\n]*|`(taco\.)?([^`\n]+)`", re.S | re.M)
+WARNING_PLACE = re.compile(
+    r"^\S+:\d+: (\w+: .*\n)(  .*\n?)?", re.MULTILINE
+)  # the file and line around a warning
 ENTRY = re.compile(r"^(\S.*)((?:\n(?: .*|$))*)", re.MULTILINE)
 PUBLIC = {(each.__module__, each.__name__) for each in public_definitions()}
 Definition = ast.FunctionDef | ast.ClassDef
@@ -180,6 +183,8 @@ def prepare_example(cell: Any, fold: bool) -> None:
             f"#| code-fold: true\n#| code-summary: {'Imports' if imports else 'Code'}\n{cell.source}"
         )
     for output in cell.outputs:
+        if output.get("name") == "stderr":
+            output["text"] = WARNING_PLACE.sub(r"\1", "".join(output["text"]))
         forms = {kind: "".join(content) for kind, content in output.get("data", {}).items()}
         if "text/html" in forms:  # As Markdown, or Quarto would load scripts from other sites for it.
             output["data"] = {"text/markdown": f"````{{=html}}\n{forms['text/html']}\n````"}

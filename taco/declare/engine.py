@@ -20,7 +20,16 @@ from numpy.typing import NDArray
 from ..base.errors import InputError
 from ..base.kernels import njit
 from ..base.names import remark_absent
-from .conditions import MISSING, Attribute, Comparison, Condition, Value, conjuncts, read_value
+from taco.declare.conditions import (
+    EXACT_INTEGERS,
+    MISSING,
+    Attribute,
+    Comparison,
+    Condition,
+    Value,
+    conjuncts,
+    read_value,
+)
 from .constraints import ANY, Constraint
 from .ltl import Automaton, compile_formula
 from .templates import Scope
@@ -62,8 +71,10 @@ def _read_column(log: EventLog, name: str, rows: Rows, coded: Callable[[Value], 
         remark_absent([name], log.attributes, "Tests are false on an attribute that the log lacks")
         return Value(no_words, np.full(len(rows), np.nan))
     column = log.events[found].iloc[rows]
-    if column.dtype.kind == "f":
-        return Value(no_words, column.to_numpy(np.float64, na_value=np.nan))
+    if column.dtype.kind in "fiu":
+        floats = column.to_numpy(np.float64, na_value=np.nan)
+        if column.dtype.kind == "f" or not (np.abs(floats) >= EXACT_INTEGERS).any():
+            return Value(no_words, floats)
     # Factorising would take True for 1, which only a column of mixed objects can hold together.
     codes, distinct = (np.arange(len(rows)), column) if column.dtype == object else pd.factorize(column)
     words, numbers = zip(*map(coded, [*map(read_value, distinct.tolist()), MISSING]), strict=True)
