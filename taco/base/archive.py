@@ -75,9 +75,7 @@ def read_archive(
     name = Path(path).name
     content = read_bytes(path, MAX_ARCHIVE_BYTES)
     if not content.startswith(_HEADER.encode(), 30):  # where zip puts its first member's name
-        raise InputError(
-            f"{name} is not a file saved by taco. Give a file that `save` or `taco train` wrote."
-        )
+        raise InputError(f"{name} is not a file saved by taco. Give a saved {' or '.join(readers)}.")
     with _as_damage(name), zipfile.ZipFile(BytesIO(content)) as archive:
         header = json.loads(_member(archive, _HEADER))
         version = header["version"]

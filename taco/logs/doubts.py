@@ -21,7 +21,11 @@ from .log import EventLog
 # %% ../../nbs/1_logs/05_doubts.ipynb #34b92438
 def _ties(log: EventLog) -> NDArray[np.bool_]:
     """For each event, whether it is at the same instant as the one before it in its case."""
-    return np.append(False, (np.diff(log.times) == 0) & (np.diff(log.case_index) == 0)) & log.timed
+    tied = np.zeros(len(log.times), bool)
+    if log.timed:
+        tied[1:] = log.times[1:] == log.times[:-1]
+        tied[log.bounds[:-1]] = False
+    return tied
 
 
 def copied_rows(log: EventLog) -> NDArray[np.bool_]:
@@ -46,7 +50,7 @@ _REOPENED = 0.005
 def reused_ids(log: EventLog) -> NDArray[np.bool_]:
     """Which cases look like several, one after another under one id."""
     waits = np.diff(log.times)
-    before = np.flatnonzero((waits >= _LEAST_SILENCE) & (np.diff(log.case_index) == 0))
+    before = np.setdiff1d(np.flatnonzero(waits >= _LEAST_SILENCE), log.bounds - 1, assume_unique=True)
     if not len(before):
         return np.zeros(len(log), bool)
     firsts = log.bounds[:-1]
