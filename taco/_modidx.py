@@ -1436,6 +1436,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                             'taco/logs/synthetic.py')},
             'taco.logs.tables': { 'taco.logs.tables._plain_frame': ('1_logs/tables.html#_plain_frame', 'taco/logs/tables.py'),
                                   'taco.logs.tables._read_parquet': ('1_logs/tables.html#_read_parquet', 'taco/logs/tables.py'),
+                                  'taco.logs.tables._with_index': ('1_logs/tables.html#_with_index', 'taco/logs/tables.py'),
+                                  'taco.logs.tables.as_csv': ('1_logs/tables.html#as_csv', 'taco/logs/tables.py'),
                                   'taco.logs.tables.open_output': ('1_logs/tables.html#open_output', 'taco/logs/tables.py'),
                                   'taco.logs.tables.output_format': ('1_logs/tables.html#output_format', 'taco/logs/tables.py'),
                                   'taco.logs.tables.parse_table': ('1_logs/tables.html#parse_table', 'taco/logs/tables.py'),

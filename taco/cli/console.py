@@ -11,7 +11,6 @@ import shutil
 import sys
 from datetime import timedelta
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -80,7 +79,7 @@ def readable(table: "pd.DataFrame", rows: int = 40, width: int = 120) -> str:
 # %% ../../nbs/9_present/10_console.ipynb #45a69146
 def deliver(table: "pd.DataFrame", output: str | Path | None = None) -> None:
     """Save `table` as `output`. With none, print it: readably on a terminal, and as CSV otherwise."""
-    from taco.logs.tables import write_table
+    from taco.logs.tables import as_csv, write_table
 
     if output is not None:
         write_table(table, output)
@@ -88,7 +87,4 @@ def deliver(table: "pd.DataFrame", output: str | Path | None = None) -> None:
     elif sys.stdout.isatty():
         say(readable(table, width=shutil.get_terminal_size().columns))
     else:
-        with TemporaryDirectory() as folder:
-            write_table(table, path := Path(folder, "table.csv"))
-            with path.open(encoding="utf-8", newline="") as file:
-                shutil.copyfileobj(file, sys.stdout)
+        sys.stdout.write(as_csv(table))

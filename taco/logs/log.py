@@ -167,7 +167,11 @@ class EventLog:
     @cached_property
     def event_starts(self) -> NDArray[np.int64]:
         """For each event, its start on the scale of `times`, or its own time if it has no earlier start."""
-        if START not in self.events or self.events[START].dtype.kind != "M":
+        if (
+            START not in self.events
+            or self.events[START].dtype.kind != "M"
+            or self.reading.get("start") is False
+        ):
             return self.times
         starts = np.asarray(self.events[START].dt.as_unit("us").array, dtype="datetime64[us]")
         return np.where(np.isnat(starts), self.times, np.minimum(starts.view(np.int64), self.times))

@@ -303,6 +303,8 @@ def read_log(
     if same_roles and timezone is None and not drop_copies:
         return cast(EventLog, source)
     like = like or {}
+    if start is None and like.get("start") is False:
+        given["start"] = False
     options = ReadOptions(
         dayfirst,
         time_format,
@@ -325,8 +327,8 @@ def read_log(
     if not len(opened.frame):
         raise EmptyLog("The log has no events. Check the export's filters.")
     log = _build(opened, roles, options, like)
-    if timestamp is False:
-        log = replace(log, reading={**log.reading, "timestamp": False})
+    refused_roles = {role: False for role, names in given.items() if names is False}
+    log = replace(log, reading={**log.reading, **refused_roles})
     if same_roles:
         log = replace(
             log, reading={**log.reading, **source.reading, **({"timezone": timezone} if timezone else {})}
