@@ -51,21 +51,25 @@ def _by_case(rows: Rows, cases: NDArray[np.integer[Any]]) -> tuple[Rows, NDArray
     return rows, np.diff(codes) == 0
 
 
-def _steps(rows: Rows, times: Times, starts: Instants | None) -> NDArray[np.int64]:
+def _signs(instants: Instants) -> NDArray[np.int8]:
+    times = instants.view(np.int64)
+    return (times[1:] > times[:-1]).astype(np.int8) - (times[1:] < times[:-1])
+
+
+def _steps(rows: Rows, times: Times, starts: Instants | None) -> NDArray[np.int8]:
     """From each of `rows` to the next: positive if time goes on, negative if it goes back, and 0 if that is unclear."""
-    ends = times.utc[rows]
-    steps = np.sign(np.diff(ends.view(np.int64)))
-    if starts is not None:
-        steps += np.sign(np.diff(np.fmin(starts[rows], ends).view(np.int64)))
-    repeated = times.repeats[rows] > 0
-    steps[repeated[1:] & repeated[:-1]] = 0
+    ends = times.utc.take(rows)
+    steps = _signs(ends) if starts is None else _signs(ends) + _signs(np.fmin(starts.take(rows), ends))
+    if times.repeats.any():
+        repeated = times.repeats[rows] > 0
+        steps[repeated[1:] & repeated[:-1]] = 0
     return steps
 
 # %% ../../nbs/1_logs/05_order.ipynb #dcfd7d7d
 def _settle_repeated_hour(rows: Rows, cases: NDArray[np.integer[Any]], times: Times) -> Times:
-    rows = rows[times.repeats[rows] > 0]
-    if not len(rows):
+    if not times.repeats.any():
         return times
+    rows = rows[times.repeats[rows] > 0]
     nights = [
         cases[rows],
         (times.utc[rows] + times.offsets[rows].astype("timedelta64[m]")).astype("datetime64[D]"),
@@ -89,7 +93,7 @@ def find_order(
     Ties go by `ranks`, if there are any. `newest_first` is what to assume if no case shows the direction.
     """
     grouped, same_case = _by_case(rows, cases)
-    steps = _steps(grouped, times, starts)[same_case]
+    steps = _steps(grouped, times, starts) * same_case
     forwards = int((steps > 0).sum())
     backwards = int((steps < 0).sum())
     if forwards or backwards:
@@ -100,8 +104,8 @@ def find_order(
     if newest_first:
         grouped, same_case = _by_case(rows[::-1], cases)
     times = _settle_repeated_hour(grouped, cases, times)
-    instants = times.utc[grouped].view(np.int64)
-    if ranks is not None or (np.diff(instants)[same_case] < 0).any():
-        keys = [instants, np.cumsum(np.append(0, ~same_case))]
+    instants = times.utc.take(grouped)
+    if ranks is not None or ((_signs(instants) < 0) & same_case).any():
+        keys = [instants.view(np.int64), np.cumsum(np.append(0, ~same_case))]
         grouped = grouped[np.lexsort(keys if ranks is None else [ranks[grouped], *keys])]
     return Order(grouped, times, newest_first, not newest_first and 2 * backwards >= forwards > 0)

@@ -139,7 +139,9 @@ def _read_numbers(
     """A `column` as numbers. Its distinct plain `cells` lie in the rows that `codes` give, beside the `typed` ones."""
     figures = _figures(cells)
     present = np.asarray(cells.is_valid())
-    fits = {mark: np.asarray(_fit(figures, mark)) for mark in _MARKS}
+    in_sample = {mark: np.count_nonzero(_fit(figures[:_SAMPLE_CELLS], mark)) for mark in _MARKS}
+    likeliest = [mark for mark in _MARKS if in_sample[mark] == max(in_sample.values())]
+    fits = {mark: np.asarray(_fit(figures, mark)) for mark in likeliest}
     fitting = max(fits.values(), key=np.count_nonzero)
     odd = present & ~fitting
     remark = None
