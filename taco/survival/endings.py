@@ -32,7 +32,7 @@ def quantiles(survival: Survival, levels: NDArray[np.float64]) -> NDArray[np.flo
     """For each case, the seconds by which its chance of having ended reaches its level, found by bisection."""
     low = np.zeros(len(levels))
     high = np.full(len(levels), np.log(3e10))
-    for _ in range(34):
+    for _ in range(42):
         middle = (low + high) / 2
         too_soon = survival(np.expm1(middle)) > 1 - levels
         low = np.where(too_soon, middle, low)

@@ -22,7 +22,7 @@ Origin = Literal["moment", "silence", "age"]
 DAY_SECONDS = 86_400
 LEVELS = (*np.arange(1, 20) / 20, 0.975, 0.99, 1.0)
 TIMER_SHARE = 0.02
-INSTANT = 0.001
+INSTANT = 0.0002
 
 
 def bin_edges(seconds: NDArray[np.float64], ended: NDArray[np.bool_]) -> NDArray[np.float64]:
@@ -31,7 +31,7 @@ def bin_edges(seconds: NDArray[np.float64], ended: NDArray[np.bool_]) -> NDArray
     timers = values[(counts >= TIMER_SHARE * len(seconds)) & (values >= 1)]
     edges = np.quantile(seconds, LEVELS)
     edges = edges[np.abs(edges[:, None] - timers).min(1, initial=1) >= 1]
-    return np.unique([0, *edges, *(timers - INSTANT), *(timers + INSTANT / 2)])
+    return np.unique([0, *edges, *(timers - INSTANT), *(timers + INSTANT)])
 
 
 class SurvivalCurves(NamedTuple):
