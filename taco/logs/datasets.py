@@ -9,12 +9,14 @@ __all__ = ['SOURCE', 'PUBLIC_LOGS', 'PublicLog', 'public_log', 'fetch', 'load_da
 import hashlib
 import os
 import sys
+import warnings
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..base.errors import InputError
+from ..base.errors import InputError, Option, Remark
+from ..base.files import local_path
 from .columns import simplify
-from .log import EventLog
+from .log import TIMESTAMP, EventLog
 from .read import read_log
 from .synthetic import synthetic_log
 
@@ -147,7 +149,7 @@ def public_log(name: str) -> PublicLog:
         if simplify(name) in (simplify(key), simplify(entry.title)):
             return entry
     raise InputError(
-        f"There is no dataset {name!r}. Choose from synthetic, synthetic-running, {', '.join(PUBLIC_LOGS)}."
+        f"There is no dataset {name!r}. Choose from synthetic, synthetic-export, synthetic-running, {', '.join(PUBLIC_LOGS)}."
     )
 
 
@@ -156,7 +158,7 @@ def fetch(entry: PublicLog, download: bool = False, source: str = SOURCE, cache:
     import pooch
 
     cache = cache or Path(pooch.os_cache("taco"))
-    folders = [Path(folder).expanduser() for folder in (os.environ.get("TACO_DATA"), cache) if folder]
+    folders = [local_path(folder) for folder in (os.environ.get("TACO_DATA"), cache) if folder]
     present = [folder / entry.file for folder in folders if (folder / entry.file).is_file()]
     for path in present:
         if hashlib.sha256(path.read_bytes()).hexdigest() == entry.checksum:
@@ -166,7 +168,9 @@ def fetch(entry: PublicLog, download: bool = False, source: str = SOURCE, cache:
             f"{present[0]} has the wrong checksum" if present else f"{entry.file} is not on this computer"
         )
         raise InputError(
-            f"{problem}. Pass download=True, or set TACO_DATA to a folder that holds the published file."
+            f"{problem}. Pass ",
+            Option("download", True),
+            ", or set TACO_DATA to a folder that holds the published file.",
         )
     print(f"{entry.title} is by {entry.credit}. Its publisher's terms apply.", file=sys.stderr)
     try:
@@ -178,15 +182,28 @@ def fetch(entry: PublicLog, download: bool = False, source: str = SOURCE, cache:
 
 
 def load_dataset(name: str = "synthetic", *, download: bool = False) -> EventLog:
-    """A log by `name`: "synthetic" (completed claims), "synthetic-running" (open ones) or one of `PUBLIC_LOGS`.
+    """A bundled or a public log.
 
-    With `download`, a public log that is not on this computer is fetched and cached.
+    Parameters
+    ----------
+    name : "synthetic-export" (insurance claims, some of them open), "synthetic" (the same, all finished),
+        "synthetic-running" (open claims alone), or one of `PUBLIC_LOGS`
+    download : whether to fetch and cache a public log that is not on this computer
+
+    Returns
+    -------
+    The log.
     """
+    if simplify(name) == "syntheticexport":
+        log = synthetic_log()
+        return log.filter((log.events[TIMESTAMP] <= "2024-12-02T12:00Z").to_numpy())
     if simplify(name) == "synthetic":
         return synthetic_log()
     if simplify(name) == "syntheticrunning":
         log = synthetic_log(running=25)
         return log.select(log.case_ids[-25:])
     entry = public_log(name)
-    log = read_log(fetch(entry, download))
+    path = fetch(entry, download)
+    with warnings.catch_warnings(action="ignore", category=Remark):  # they stay in `log.remarks`
+        log = read_log(path)
     return replace(log, notes=(*log.notes, f"Published by {entry.credit}."))
