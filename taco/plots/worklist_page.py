@@ -279,14 +279,14 @@ aside ul { margin: 0.2rem 0; padding-left: 1.2rem; max-width: none }
   font: 1rem system-ui, sans-serif; color: #222; background: white; border: 1px solid #767676; border-radius: 6px }
 .fields input, select { width: 100% } #more { cursor: pointer } #count { color: #595959; margin: 0.6rem 0 }
 #cases { width: 100%; font-size: 0.875rem; line-height: 1.3 }
-#cases th, #cases td { text-align: left; vertical-align: top; padding: 0.4rem 0.5rem }
+#cases th, #cases td { text-align: left; vertical-align: top; padding: 0.4rem }
 #cases thead th { position: sticky; top: 0; background: white; box-shadow: 0 1px #222; vertical-align: bottom }
 #cases button { all: unset; cursor: pointer } #cases button:focus-visible { outline: 2px solid #0072b2 }
 [aria-sort=ascending] button::after { content: " ▲" } [aria-sort=descending] button::after { content: " ▼" }
 #cases tbody th { font-weight: 600 } #cases small { display: block; font-size: 0.75rem }
 td.figure, td.status { white-space: nowrap } td.status b { padding: 0.1rem 0.45rem; border-radius: 1rem }
-#cases tbody th, td.step, td.owner, td.reason { overflow-wrap: anywhere; min-width: 5.5rem }
-td.reason { min-width: 14rem }
+#cases tbody th, td.owner { max-width: 10rem } td.step, td.reason { overflow-wrap: anywhere }
+td.step, td.reason { min-width: 11.5rem } td.step { width: 20% } td.reason { width: 28% }
 td i { display: block; width: 3rem; padding-bottom: 4px; font-style: normal;
   background: linear-gradient(90deg, #e69f00 var(--p), #e6e6e6 0) bottom / 100% 3px no-repeat }
 .beside { display: flex; flex-wrap: wrap; gap: 0 3rem; align-items: start } .beside > * { max-width: 100% }
@@ -295,8 +295,8 @@ td i { display: block; width: 3rem; padding-bottom: 4px; font-style: normal;
   #cases, #cases tbody { display: block } #cases thead, #cases td:empty { display: none }
   #cases tr { display: grid; grid-template-columns: repeat(auto-fill, minmax(6.2rem, 1fr)); gap: 0.3rem 0.5rem;
     grid-auto-flow: dense; border: 1px solid #ccc; border-radius: 6px; padding: 0.6rem; margin-bottom: 0.6rem }
-  #cases th, #cases td { border: 0; padding: 0; min-width: 0; white-space: normal; overflow-wrap: anywhere }
-  #cases tbody th { font-size: 1rem; grid-column: 1 / -2 } #cases td.status { text-align: right }
+  #cases th, #cases td { border: 0; padding: 0; width: auto; min-width: 0; white-space: normal }
+  #cases tbody th { font-size: 1rem; grid-column: 1 / -2; max-width: none } #cases td.status { text-align: right }
   td.double { grid-column: span 2 } td.reason { grid-column: 1 / -1 }
   td:not(.status)::before { content: attr(data-name); display: block; color: #595959; font-size: 0.75rem }
   .tiles label { flex: 1 1 0; padding: 0.3rem 0.4rem; font-size: 0.75rem } .tiles b { font-size: 1.2rem }
@@ -313,6 +313,7 @@ _WITHOUT_SCRIPT = (
 
 # %% ../../nbs/9_present/07_worklist_page.ipynb #37a08cec
 _ACTIVITIES_IN_VIEW = 15
+_SURELY_OPEN = 0.99
 
 
 def _workload_section(workload: pd.DataFrame) -> list[str]:
@@ -324,7 +325,7 @@ def _workload_section(workload: pd.DataFrame) -> list[str]:
             "Likely range": rows["low"] + " to " + rows["high"],
         }
     )
-    meaning = "How often each activity is expected, in open cases and new ones. A line is the likely range."
+    meaning = "How often each activity is expected, in open cases and new ones. The range should hold 8 times in 10."
     listed = table(figures[:_ACTIVITIES_IN_VIEW])
     if len(rest := figures[_ACTIVITIES_IN_VIEW:]):
         listed += details(f"{len(rest):,} rarer activities", [table(rest)])
@@ -344,6 +345,8 @@ def write_worklist_page(
         for name, heading in headings(worklist).items()
         if _UNDER_ANOTHER.get(name) not in worklist and worklist[name].notna().any()
     }
+    if "open" in shown and worklist["open"].min() > _SURELY_OPEN:
+        del shown["open"]
     terms = "".join(
         f"<div>{tag('dt', name)}{tag('dd', text)}</div>" for name, text in facts(worklist, log_name).items()
     )

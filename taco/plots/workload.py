@@ -60,7 +60,7 @@ def plot_workload(workload: pd.DataFrame, ax: Axes | None = None, *, most: int =
         places, rows["expected"], 0.62, color=[BLUE if name == FINISHING else ORANGE for name in rows.index]
     )
     ax.hlines(places, rows["low"], rows["high"], color=INK, linewidth=1.3)
-    ax.set_yticks(places, labels(rows.index, 24, 2))
+    ax.set_yticks(places, labels(rows.index, 27, 2))
     ax.set_ylim(max(len(rows), 1) - 0.4, -0.6)
     ax.xaxis.set_major_locator(MaxNLocator(5, integer=True))
     ax.xaxis.set_major_formatter("{x:,.0f}")
