@@ -13,65 +13,62 @@ from .commands import Arguments, Command, Parser
 from .console import deliver, remark
 from taco.cli.options import (
     NET_SUFFIXES,
+    add_complete,
     add_log,
     add_net_options,
     add_rules_encoding,
     add_table_output,
     check_outputs,
+    complete_of,
     given,
     only_with,
     open_log,
     open_net,
     open_rules,
-    remark_unknown,
     table_endings,
 )
 
 # %% ../../nbs/9_present/16_checking.ipynb #8ddfa011
-def _remark_absent(log: Any, rules: list[Any]) -> None:
-    """Name the constraints' activities that never occur, as a misspelling would otherwise pass for a verdict."""
-    from taco.declare.constraints import ANY
-    from taco.logs.columns import listing
-
-    if absent := {name for rule in rules for name in rule.activities} - {ANY, *log.activities}:
-        remark(f"Not in the log: {listing(sorted(absent))}.")
-
-
 def _declare_check(parser: Parser) -> None:
     add_log(parser)
     parser.add_argument("rules", metavar="RULES", help="a .decl file, or a .pnml or .bpmn net")
     add_table_output(parser, "each case's verdicts")
     parser.add_argument("--by-case", action="store_true", help="print each case's verdicts, not the summary")
-    parser.add_argument("--running", action="store_true", help="more events may come: give four-way verdicts")
+    parser.add_argument("--running", action="store_true", help="take every case as open")
+    add_complete(parser, "the other cases are open (by default that is inferred)")
     add_rules_encoding(parser)
     add_net_options(parser)
 
 
-def check(arguments: Arguments) -> None:
-    """Check each case against Declare constraints, or replay it on a net."""
+def _replay(export: Any, net: Any) -> tuple[Any, Any]:
+    """How each case fits `net`, and a summary. An open case need not have reached the end."""
     import pandas as pd
 
-    from taco.declare.encoding import summarise_checks
+    cases = taco.replay(export.log, net, complete=pd.Series(~export.is_open, export.log.case_ids))
+    totals = {"cases": len(cases), "fitting": cases["fits"].sum(), "mean fitness": cases["fitness"].mean()}
+    return cases, pd.DataFrame([totals])
+
+
+def check(arguments: Arguments) -> None:
+    """Check each case against Declare constraints, or replay it on a net.
+
+    An open case is not faulted for what it can still do. Its time bounds are judged at the log's latest time, or at
+    --as-of.
+    """
+    from taco.declare.checking import export_to_check, summarise_checks
 
     check_outputs(arguments, output=table_endings())
     on_net = arguments.rules.lower().endswith((*NET_SUFFIXES, ".xml"))
-    only_with(arguments, not on_net, "Declare constraints", "running")
     only_with(arguments, on_net, "a net", "final", "process")
     rules = (open_net if on_net else open_rules)(arguments, arguments.rules)
     log = open_log(arguments, arguments.log)
+    export = export_to_check(log, arguments.running, arguments.as_of, complete_of(arguments))
     if on_net:
-        cases = taco.replay(log, rules)
-        totals = {
-            "cases": len(cases),
-            "fitting": cases["fits"].sum(),
-            "mean fitness": cases["fitness"].mean(),
-        }
-        summary = pd.DataFrame([totals])
-        remark_unknown(log, rules.activities, "Not in the net")
+        cases, summary = _replay(export, rules)
     else:
-        cases = taco.check(log, rules, running=arguments.running)
+        cases = taco.check(export, rules)
         summary = summarise_checks(cases)
-        _remark_absent(log, rules)
+    remark(export.summary)
     deliver(cases if arguments.by_case else summary)
     if arguments.output:
         deliver(cases, arguments.output)
@@ -90,7 +87,6 @@ def encode(arguments: Arguments) -> None:
     check_outputs(arguments, output=table_endings())
     rules = list(dict.fromkeys(open_rules(arguments, arguments.rules)))
     log = open_log(arguments, arguments.log)
-    _remark_absent(log, rules)
     deliver(taco.encode(log, rules, **given(arguments, "vacuous")), arguments.output)
 
 
