@@ -41,3 +41,4 @@ from .storage import load as load
 __version__: str
 __all__: list[str]
 from .logs.exports import open_cases as open_cases
+from .evaluation.backtest import backtest as backtest
