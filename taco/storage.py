@@ -23,9 +23,17 @@ KINDS = {
 
 
 def load(path: str | os.PathLike[str], *, device: str = "auto", kinds: tuple[str, ...] = tuple(KINDS)) -> Any:
-    """Open a saved predictor, monitor, explanation or encoder. Networks go to `device`.
+    """Open a saved predictor, monitor, explanation or encoder.
 
-    A file of a kind that is not in `kinds` is refused.
+    Parameters
+    ----------
+    path : a file that `save` or a command wrote
+    device : where networks go: "auto", "cpu" or "cuda"
+    kinds : the kinds to accept, of "model", "monitor", "explanation" and "encoder"
+
+    Returns
+    -------
+    What was saved.
     """
 
     def restore(kind: str, meta: dict[str, Any], arrays: dict[str, Any]) -> Any:

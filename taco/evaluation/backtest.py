@@ -15,12 +15,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from .backtest_result import MODEL, Backtest
-from .hindsight import score_forecasts, what_came
-from .rivals import by_age, by_last_activity
 
 from ..base.errors import InputError, Option
 from ..base.progress import Progress
+from .backtest_result import MODEL, Backtest
+from .hindsight import score_forecasts, what_came
+from .rivals import by_age, by_last_activity
 from ..forecast.deadlines import NEVER, due_times
 from ..forecast.forecasts import Forecast
 from ..forecast.outcomes import Outcome, define_outcomes

@@ -16,9 +16,10 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ..base.errors import InputError
+from ..logs.exports import Complete, completed_cases
 from ..logs.log import END, EventLog
 from ..logs.read import LogLike, read_log
-from ..predict.outcomes import Complete, Outcomes, completed_cases
+from ..predict.outcomes import Outcomes
 
 # %% ../../nbs/8_evaluate/02_baselines.ipynb #00a87a46
 def _rows(log: EventLog, cases: Iterable[str] | None) -> NDArray[np.int64]:

@@ -11,6 +11,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import is_dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,23 +19,23 @@ from joblib import Parallel, delayed
 from numpy.typing import NDArray
 
 from .. import __version__
-from ..base.errors import InputError
-from ..base.files import check_output, read_bytes
+from ..base.errors import InputError, Option
+from ..base.files import check_output, local_path, read_bytes
 from .baselines import NGram
 from .folds import FoldResult, Forecaster, run_fold
 from .report import BASELINE, MODEL, Evaluation
 from .splits import Fold, Split, split_log
+from ..logs.exports import AsOf, Complete, read_export
 from ..logs.log import EventLog
 from ..logs.read import LogLike, read_log
 from ..petri.net import PetriNet
-from ..predict.outcomes import Complete, completed_cases
 
 # %% ../../nbs/8_evaluate/05_evaluate.ipynb #3c65b72d
 def _fingerprint(model: Forecaster, log: EventLog, complete: NDArray[np.bool_], *settings: object) -> str:
     net = getattr(model, "net", None)
     if isinstance(net, PetriNet):
         net = net.to_dict()
-    elif isinstance(net, str | Path) and Path(net).expanduser().is_file():
+    elif isinstance(net, str | Path) and local_path(net).is_file():
         net = read_bytes(net)
     columns = {name: str(dtype) for name, dtype in log.events.dtypes.items()}
     digest = hashlib.sha256(repr((__version__, model, net, columns, log.timed, settings)).encode())
@@ -44,7 +45,7 @@ def _fingerprint(model: Forecaster, log: EventLog, complete: NDArray[np.bool_], 
 
 
 def _saved_paths(folder: str | os.PathLike[str], stem: str, folds: list[Fold]) -> dict[int, Path]:
-    folder = Path(folder).expanduser()
+    folder = local_path(folder)
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -53,9 +54,9 @@ def _saved_paths(folder: str | os.PathLike[str], stem: str, folds: list[Fold]) -
 
 
 def _numbered(
-    model: Forecaster, log: EventLog, complete: NDArray[np.bool_], fold: Fold, suffixes: int, alone: bool
+    model: Forecaster, log: EventLog, complete: NDArray[np.bool_], fold: Fold, *options: Any
 ) -> tuple[int, FoldResult]:
-    return fold.number, run_fold(model, log, complete, fold, suffixes, alone)
+    return fold.number, run_fold(model, log, complete, fold, *options)
 
 
 def _chosen(folds: list[Fold], numbers: Iterable[int] | None) -> list[Fold]:
@@ -63,7 +64,7 @@ def _chosen(folds: list[Fold], numbers: Iterable[int] | None) -> list[Fold]:
         return folds
     wanted, there = set(numbers) if isinstance(numbers, Iterable) else set(), [fold.number for fold in folds]
     if not wanted or not wanted <= set(there):
-        raise InputError(f"folds must be a list of numbers from {there}, not {numbers!r}.")
+        raise InputError(Option("folds"), f" must be a list of numbers from {there}, not {numbers!r}.")
     return [fold for fold in folds if fold.number in wanted]
 
 # %% ../../nbs/8_evaluate/05_evaluate.ipynb #94d2f2aa
@@ -74,6 +75,7 @@ def evaluate(
     *,
     folds: Iterable[int] | None = None,
     complete: Complete = None,
+    as_of: AsOf = None,
     suffixes: int = 0,
     alone: bool = False,
     n_jobs: int | None = None,
@@ -81,36 +83,52 @@ def evaluate(
 ) -> Evaluation:
     """Fit fresh copies of `model` on part of `log`, and score them beside an n-gram on the rest.
 
-    - `split`: "temporal" tests the cases that start last. "strict" also hides from training every event after the first
-      of them. "paper" is the five folds of the TACO benchmark, with activities named `name+lifecycle`.
-    - `folds`: the numbers, from 0, of the folds to run. By default, all.
-    - `complete`: which cases have ended, as in `Predictor.fit`. By default, all.
-    - `suffixes`: on how many random prefixes of each fold to score the predicted rest of the case.
-    - `alone`: whether also to score each test case with no other case as its context.
-    - `n_jobs`: how many folds joblib runs at once.
-    - `results`: a folder that keeps each fold as it finishes, so that the same call resumes.
+    Parameters
+    ----------
+    model : a `Predictor`, or one of the baselines. It is left as it is.
+    log : anything that `read_log` takes
+    split : "temporal" tests the cases that start last. "strict" also hides from training every event after the first
+        of them. "paper" is the five folds of the TACO benchmark, with activities named `name+lifecycle`.
+    folds : the numbers, from 0, of the folds to run. By default, all.
+    complete, as_of : which cases have ended, and the moment of the export, as in `Predictor.fit`
+    suffixes : on how many random prefixes of each fold to score the predicted rest of the case
+    alone : whether also to score each test case with no other case as its context
+    n_jobs : how many folds joblib runs at once
+    results : a folder that keeps each fold as it finishes, so that the same call resumes
+
+    Returns
+    -------
+    The scores of every prefix and fold. `taco.write_report` makes a page of them.
     """
     if not is_dataclass(model) or isinstance(model, type) or not hasattr(model, "predict_events_proba"):
         raise InputError(
             f"Cannot evaluate a {type(model).__name__}. Pass a model, such as Predictor(), and then the log."
         )
     if not isinstance(suffixes, int | np.integer) or suffixes < 0:
-        raise InputError(f"suffixes must be a whole number of prefixes, not {suffixes!r}.")
+        raise InputError(Option("suffixes"), f" must be a whole number of prefixes, not {suffixes!r}.")
     if n_jobs == 0:
-        raise InputError("n_jobs cannot be 0. Give 1 for one fold at a time, or -1 for one on each core.")
-    model, events = replace(model), read_log(log, like=getattr(model, "reading_", None))
-    ended = completed_cases(events, complete)
+        raise InputError(
+            Option("n_jobs"), " cannot be 0. Give 1 for one fold at a time, or -1 for one on each core."
+        )
+    export = read_export(read_log(log, like=getattr(model, "reading_", None)), as_of, complete)
+    model = replace(model)
+    events = export.log
+    ended = ~export.is_open
+    every_end = split == "paper" and complete is None
     events = events.with_lifecycle() if split == "paper" else events
     chosen = _chosen(split_log(events, split), folds)
     paths = {}
     if results is not None:
-        paths = _saved_paths(results, _fingerprint(model, events, ended, split, suffixes, alone), chosen)
+        paths = _saved_paths(
+            results, _fingerprint(model, events, ended, split, suffixes, alone, every_end), chosen
+        )
     baseline = {
-        (BASELINE, fold.number): run_fold(NGram(), events, ended, fold, alone=alone) for fold in chosen
+        (BASELINE, fold.number): run_fold(NGram(), events, ended, fold, 0, alone, every_end)
+        for fold in chosen
     }
     done = {number: FoldResult.load(path) for number, path in paths.items() if path.exists()}
     jobs = [
-        delayed(_numbered)(model, events, ended, fold, suffixes, alone)
+        delayed(_numbered)(model, events, ended, fold, suffixes, alone, every_end)
         for fold in chosen
         if fold.number not in done
     ]
@@ -120,9 +138,9 @@ def evaluate(
         done[number] = result
         if paths:
             result.save(paths[number])
-    note = (
-        "Every case was assumed to be complete. If some are still running, say which with `complete`."
-        if complete is None
-        else f"{(~ended).sum():,} cases are unfinished, so their endings, remaining times and suffixes are not scored."
-    )
+    note = export.summary
+    if export.is_open.any() and every_end:
+        note += " They are not taught as endings, but the paper's protocol scores them as such."
+    elif export.is_open.any():
+        note += " Their endings, remaining times and suffixes are not scored."
     return Evaluation(split, {(MODEL, number): done[number] for number in sorted(done)} | baseline, (note,))

@@ -16,13 +16,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..base.errors import InputError
+from ..base.errors import InputError, Option
 from ..base.files import atomic_write
 from .metrics import count_repeats, judge_activities, judge_remaining_time, suffix_similarity
 from .splits import Fold
+from ..logs.exports import Complete
 from ..logs.log import END, EventLog
 from ..logs.read import LogLike
-from ..predict.outcomes import Complete, Outcomes
+from ..predict.outcomes import Outcomes
 
 # %% ../../nbs/8_evaluate/03_folds.ipynb #1a8c16d4
 class Forecaster(Protocol):
@@ -96,18 +97,22 @@ def run_fold(
     fold: Fold,
     suffixes: int = 0,
     alone: bool = False,
+    every_end: bool = False,
 ) -> FoldResult:
     """Fit a copy of `model` on a `fold` of `log`, whose cases have ended where `complete`, and judge it.
 
     `suffixes` is the number of prefixes whose continuation is scored. With `alone`, each test case is also predicted
-    as if the log held no other. The facts are `fit_seconds`, the CPU time of this process, and for a `Predictor` the
+    as if the log held no other. With `every_end`, an open test case is scored as if it had ended, as the papers do.
+    The facts are `fit_seconds`, the CPU time of this process, and for a `Predictor` the
     `epochs` of all its members and the `places` of its net.
     """
-    outcomes = Outcomes.of(log, log.activities, complete)
+    outcomes = Outcomes.of(log, log.activities, complete | every_end)
     rows = np.flatnonzero(log.case_ids.isin(fold.test)[log.case_index] & outcomes.followed)
     if not len(rows):
         raise InputError(
-            "No test case has a second event or is complete, so nothing can be scored. Check `complete`."
+            "No test case has a second event or is complete, so nothing can be scored. Check ",
+            Option("complete"),
+            ".",
         )
     fitted, facts = _fit(model, log, complete, fold)
 

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..base.errors import InputError
+from ..base.errors import InputError, Option
 from ..logs.log import EventLog
 
 # %% ../../nbs/8_evaluate/00_splits.ipynb #7b0da812
@@ -41,7 +41,9 @@ class Fold:
         if not len(training) or not len(validation):
             raise InputError(
                 "Too few cases start before the test cases do, so the strict split has nothing to learn from. "
-                "Use split='temporal'."
+                "Use ",
+                Option("split", "temporal"),
+                ".",
             )
         return training, validation, pd.Series(complete & seen[log.bounds[1:] - 1], log.case_ids)
 
@@ -64,13 +66,15 @@ def _paper_folds(log: EventLog) -> list[Fold]:
 def split_log(log: EventLog, split: Split = "temporal") -> list[Fold]:
     """The folds of `log` under the `split` "temporal", "strict" or "paper"."""
     if split not in get_args(Split):
-        raise InputError(f"split must be one of {', '.join(get_args(Split))}, not {split!r}.")
+        raise InputError(Option("split"), f" must be one of {', '.join(get_args(Split))}, not {split!r}.")
     if len(log) < PAPER_FOLDS:
         raise InputError(f"An evaluation needs at least {PAPER_FOLDS} cases, and the log has {len(log)}.")
     if split == "paper":
         return _paper_folds(log)
     if not log.timed:
-        raise InputError(f"The {split} split needs times, and the log has none. Use split='paper'.")
+        raise InputError(
+            f"The {split} split needs times, and the log has none. Use ", Option("split", "paper"), "."
+        )
     starts = log.times[log.bounds[:-1]]
     order, tested = np.argsort(starts, kind="stable"), round(0.8 * len(log))
     cutoff = int(starts[order[tested]]) if split == "strict" else None

@@ -16,11 +16,12 @@ import pandas as pd
 from ..base.errors import InputError
 from ..deviance.explanation import Explanation, explain
 from .predictor import Predictor
+from ..logs.exports import LAST_EVENT, AsOf, Complete, completed_cases, read_export
 from ..logs.log import ACTIVITY, CASE, END, EventLog
 from ..logs.read import LogLike
 from ..petri.net import PetriNet
 from ..petri.replay import Replayer
-from ..predict.outcomes import Complete, Outcomes, completed_cases
+from ..predict.outcomes import Outcomes
 
 # %% ../../nbs/6_forecast/14_reasons.ipynb #c0c16ce2
 @dataclass(frozen=True, repr=False)
@@ -36,11 +37,10 @@ class Reasons:
     influences: pd.DataFrame  # `kind`, `name` and `influence`, the strongest first
 
     def __repr__(self) -> str:
-        marked = [str(place) for place, tokens in zip(self.net.places, self.marking, strict=True) if tokens]
         lines = [
             f"Case {self.case} goes on with {self.next_activity} ({self.probability:.0%}).",
-            f"The net has tokens in {', '.join(marked) or 'no place'}.",
-            f"It allows {', '.join(self.enabled) or 'no activity'}.",
+            f"The mined process allows {', '.join(self.enabled) or 'no activity'}.",
+            "How much each of these adds to that chance:",
         ]
         return "\n".join(
             lines
@@ -51,11 +51,33 @@ class Reasons:
         return f"<pre>{html.escape(repr(self))}</pre>"
 
 
-def explain_prediction(model: Predictor, log: LogLike, case: str) -> Reasons:
-    """The marking of one `case` of `log`, and the events and attributes that mattered most to its next activity."""
-    log, encoder = model.read(log), model.fitted.encoder
-    chances = model.predict_proba(log, [case]).iloc[0]
-    activity, events = chances.idxmax(), log.select([case]).events
+def explain_prediction(
+    model: Predictor, log: LogLike, case: str, *, as_of: AsOf = None, complete: Complete = None
+) -> Reasons:
+    """The events and attributes that mattered most to one case's next activity.
+
+    Parameters
+    ----------
+    model : a fitted predictor
+    log : the case, and others as its context
+    case : its id
+    as_of, complete : as for `Predictor.predict`
+
+    Returns
+    -------
+    The forecast, the case's marking in the net, and the `influences`.
+    """
+    export = read_export(model.read(log), as_of)
+    encoder = model.fitted.encoder
+    stated = model.predict_proba(model.read(log), [case], as_of=as_of, complete=complete).iloc[0]
+    activity = stated.idxmax()
+    log = export.log
+    # The trials keep the case open and silent. One that has ended is explained at its last event.
+    when: dict[str, Any] = {"as_of": LAST_EVENT}
+    if activity != END and export.moment is not None:
+        when = {"as_of": export.moment, "complete": False}
+    chances = model.predict_proba(log, [case], **when).iloc[0]
+    events = log.select([case]).events
     alone = model.predict_events_proba(EventLog(events, log.timed)).drop(columns=END)
     openings = log.events[ACTIVITY][log.bounds[:-1]].value_counts(normalize=True)
     trials = [("context", "other cases", 1.0, events)]
@@ -72,7 +94,7 @@ def explain_prediction(model: Predictor, log: LogLike, case: str) -> Reasons:
     together = pd.concat(
         [trial[3].assign(**{CASE: str(row)}) for row, trial in enumerate(trials)], ignore_index=True
     )
-    left = model.predict_proba(EventLog(together, log.timed), alone=True)[activity].to_numpy()
+    left = model.predict_proba(EventLog(together, log.timed), alone=True, **when)[activity].to_numpy()
     influences = pd.DataFrame([trial[:3] for trial in trials], columns=["kind", "name", "influence"])
     influences["influence"] *= np.array([chances[activity] - left[0], *(left[0] - left[1:])])
     influences = influences.groupby(["kind", "name"], sort=False, as_index=False).sum()
@@ -86,7 +108,7 @@ def explain_prediction(model: Predictor, log: LogLike, case: str) -> Reasons:
     )
     enabled = tuple(sorted(replayer.enabled(state)))
     return Reasons(
-        str(case), activity, float(chances[activity]), encoder.net, replayer.marking(state), enabled, ranked
+        str(case), activity, float(stated[activity]), encoder.net, replayer.marking(state), enabled, ranked
     )
 
 # %% ../../nbs/6_forecast/14_reasons.ipynb #22e4124e
@@ -101,8 +123,17 @@ def explain_errors(
 ) -> Explanation:
     """Rules that describe the prefixes of `log` where the next activity was `actual` and the model said `predicted`.
 
-    With one of the two, they describe the errors that involve it, and with neither, all the errors. Use cases that
-    the model was not trained on. `complete` is as in `Predictor.fit`, and `options` go to `explain`.
+    Parameters
+    ----------
+    model : a fitted predictor
+    log : cases that it was not trained on
+    actual, predicted : with one of the two, the rules describe the errors that involve it, and with neither, all
+    complete : as in `Predictor.fit`
+    options : for `explain`
+
+    Returns
+    -------
+    The explanation, whose cases are prefixes.
     """
     log, classes = model.read(log), model.classes_
     if unknown := [name for name in (actual, predicted) if name is not None and name not in classes]:
@@ -127,4 +158,4 @@ def explain_errors(
     lengths = np.zeros(len(log), np.int64)
     lengths[log.case_index[chosen]] = log.positions[chosen] + 1
     prefixes = log.filter(log.positions < lengths[log.case_index])
-    return explain(prefixes, pd.Series(inside[chosen], prefixes.case_ids), **options)
+    return explain(prefixes, pd.Series(inside[chosen], prefixes.case_ids), complete=True, **options)

@@ -6,7 +6,7 @@
 __all__ = ['plot_training', 'plot_timeline', 'plot_confusion', 'plot_accuracy_by_length', 'plot_calibration', 'plot_ranking']
 
 # %% ../../nbs/9_present/05_forecasts.ipynb #a50dda43
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,7 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from ..base.errors import InputError
-from ..logs.log import ACTIVITY, END
+from ..logs.log import ACTIVITY, END, TIMESTAMP
 from taco.plots.style import (
     BLUE,
     BLUES,
@@ -25,6 +25,7 @@ from taco.plots.style import (
     INK,
     ORANGE,
     PALE,
+    VERMILION,
     canvas,
     caption,
     label,
@@ -35,11 +36,23 @@ from taco.plots.style import (
 if TYPE_CHECKING:
     from taco.evaluation.report import Evaluation
     from taco.forecast.predictor import Predictor
+    from taco.logs.exports import AsOf, Complete
     from taco.logs.read import LogLike
 
 # %% ../../nbs/9_present/05_forecasts.ipynb #342ca500
 def plot_training(model: "Predictor", ax: Axes | None = None, *, accuracy: bool = False) -> Axes:
-    """Each epoch's losses for a fitted `model`, or its validation `accuracy`. A ring marks the kept weights."""
+    """Each epoch's losses for a fitted `model`, or its validation `accuracy`. A ring marks the kept weights.
+
+    Parameters
+    ----------
+    model : a fitted predictor
+    accuracy : whether to show the accuracy in place of the loss
+    ax : the axes to draw on, by default new ones
+
+    Returns
+    -------
+    The axes.
+    """
     if not len(history := getattr(model, "history_", ())):
         raise InputError("This predictor has no training history. Call fit first.")
     ax = canvas(ax, grid="y")
@@ -57,12 +70,36 @@ def plot_training(model: "Predictor", ax: Axes | None = None, *, accuracy: bool 
     return caption(ax, x="Epoch", y="Accuracy" if accuracy else "Loss")
 
 # %% ../../nbs/9_present/05_forecasts.ipynb #31de3f3c
-def plot_timeline(model: "Predictor", log: "LogLike", case: str, ax: Axes | None = None) -> Axes:
-    """One `case` of `log` on its local clock, then its next activity and its end, with their 80% intervals."""
+def plot_timeline(
+    model: "Predictor",
+    log: "LogLike",
+    case: str,
+    ax: Axes | None = None,
+    *,
+    as_of: "AsOf" = None,
+    complete: "Complete" = None,
+    deadline: Any = None,
+) -> Axes:
+    """One `case` of `log` on its local clock, its silence, then its next activity and its end, with their 80% intervals.
+
+    Parameters
+    ----------
+    model : a fitted predictor
+    log : the case, and others as its context
+    case : its id
+    as_of, complete, deadline : as for `Predictor.predict`
+    ax : the axes to draw on, by default new ones
+
+    Returns
+    -------
+    The axes.
+    """
     log = model.read(log)
-    own, forecast = log.select([case]), model.predict(log, [case]).iloc[0]
+    forecast = model.predict(log, [case], as_of=as_of, complete=complete, deadline=deadline).iloc[0]
+    own = log.select([case])
     if not own.timed or pd.isna(forecast["remaining_time"]):
         raise InputError("A timeline needs timestamps, both in training and in this log.")
+    own = own.filter((own.events[TIMESTAMP] <= forecast["as_of"]).to_numpy())
     rows, names = pd.factorize(own.events[ACTIVITY])
     times = own.local_times.astype("datetime64[us]")
     chance = f"({forecast['probability']:.0%})"
@@ -74,10 +111,15 @@ def plot_timeline(model: "Predictor", log: "LogLike", case: str, ax: Axes | None
         coming = {f"next: end of the case {chance}": "remaining_time"}
     ax = canvas(ax, 7.5, 1.2 + 0.27 * (len(names) + len(coming)), grid="y")
     ax.plot(times, rows, "o-", color=BLUE, linewidth=1, markersize=5, label="so far")
-    ax.axvline(times[-1], color=GREY, linewidth=0.8, linestyle=":")
+    now = times[-1] + (forecast["as_of"] - own.events[TIMESTAMP].iloc[-1]).to_timedelta64()
+    ax.axvline(now, color=GREY, linewidth=0.8, linestyle=":", label=f"as of {pd.Timestamp(now):%Y-%m-%d}")
+    if pd.notna(forecast.get("due")):
+        due = now + (forecast["due"] - forecast["as_of"]).to_timedelta64()
+        ax.axvline(due, color=VERMILION, linewidth=1, label=f"due: {forecast['late']:.0%} late")
+    origin = now if forecast["open"] > 0.5 else times[-1]
     for row, column in enumerate(coming.values(), len(names)):
         low, median, high = (
-            times[-1] + forecast[column + end].to_timedelta64() for end in ("_low", "", "_high")
+            origin + forecast[column + end].to_timedelta64() for end in ("_low", "", "_high")
         )
         hide = "_" * (row > len(names))
         ax.plot(
@@ -100,7 +142,18 @@ def plot_timeline(model: "Predictor", log: "LogLike", case: str, ax: Axes | None
 
 # %% ../../nbs/9_present/05_forecasts.ipynb #effe9e39
 def plot_confusion(result: "Evaluation", ax: Axes | None = None, *, most: int = 25) -> Axes:
-    """What came next against what the model said. Past the `most` frequent classes, the rest are pooled."""
+    """What came next against what the model said. Past the `most` frequent classes, the rest are pooled.
+
+    Parameters
+    ----------
+    result : what `evaluate` returned
+    most : how many classes to show; the rest are pooled
+    ax : the axes to draw on, by default new ones
+
+    Returns
+    -------
+    The axes.
+    """
     counts = result.confusion
     names, table = list(counts.index), counts.to_numpy()
     if len(names) > most + 1:
@@ -137,7 +190,17 @@ _LINES = ({"color": BLUE, "marker": "o", "zorder": 3}, {"color": GREY, "marker":
 
 
 def plot_accuracy_by_length(result: "Evaluation", ax: Axes | None = None) -> Axes:
-    """The accuracy after each number of events. The longest 1% of prefixes are too few, and are left out."""
+    """The accuracy after each number of events. The longest 1% of prefixes are too few, and are left out.
+
+    Parameters
+    ----------
+    result : what `evaluate` returned
+    ax : the axes to draw on, by default new ones
+
+    Returns
+    -------
+    The axes.
+    """
     table, ax = result.by_length, canvas(ax, grid="y")
     approaches = table.index.unique(0)
     counts = table.loc[approaches[0], "prefixes"]
@@ -154,7 +217,17 @@ def plot_accuracy_by_length(result: "Evaluation", ax: Axes | None = None) -> Axe
 
 
 def plot_calibration(result: "Evaluation", ax: Axes | None = None) -> Axes:
-    """How often predictions of each stated probability came true. A point's area grows with its number of prefixes."""
+    """How often predictions of each stated probability came true. A point's area grows with its number of prefixes.
+
+    Parameters
+    ----------
+    result : what `evaluate` returned
+    ax : the axes to draw on, by default new ones
+
+    Returns
+    -------
+    The axes.
+    """
     table, ax = result.calibration, canvas(ax, 4.4, 4.2, grid="both")
     ax.plot([0, 1], [0, 1], color=INK, linewidth=0.8, label="ideal")
     for name, style in zip(table.index.unique(0), _LINES, strict=False):
@@ -171,7 +244,17 @@ def plot_calibration(result: "Evaluation", ax: Axes | None = None) -> Axes:
 
 # %% ../../nbs/9_present/05_forecasts.ipynb #9e492c95
 def plot_ranking(ranking: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """A table from `rank_approaches`: each approach's probability of being the best, with its 90% credible interval."""
+    """A table from `rank_approaches`: each approach's probability of being the best, with its 90% credible interval.
+
+    Parameters
+    ----------
+    ranking : what `rank_approaches` returned
+    ax : the axes to draw on, by default new ones
+
+    Returns
+    -------
+    The axes.
+    """
     if not {"probability", "low", "high"} <= set(ranking.columns):
         raise InputError("A ranking has the columns probability, low and high, as `rank_approaches` gives.")
     ranking = ranking.sort_values("probability", ascending=False)
