@@ -11,17 +11,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from taco.cli.training import (
-    EVALUATE,
-    NEW_MODEL,
-    TRAIN,
-    add_device,
-    add_outcomes,
-    declare_model,
-    outcomes_of,
-    predictor_of,
-)
-
 import taco
 from ..base.errors import InputError
 from ..base.files import check_output, local_path, read_text
@@ -40,6 +29,16 @@ from taco.cli.options import (
     open_rules,
     remark_unknown,
     table_endings,
+)
+from taco.cli.training import (
+    EVALUATE,
+    NEW_MODEL,
+    TRAIN,
+    add_device,
+    add_outcomes,
+    declare_model,
+    outcomes_of,
+    predictor_of,
 )
 
 # %% ../../nbs/9_present/14_predicting.ipynb #ac955651
@@ -291,9 +290,7 @@ def demo(arguments: Arguments) -> None:
     """Try taco on a bundled export of insurance claims."""
     paths = _demo_paths(arguments.output) if arguments.output else None
     export = taco.load_dataset("synthetic-export")
-    say(
-        f"Training on an export of {len(export):,} insurance claims, finished and open ({len(export.events):,} events)..."
-    )
+    say(f"Training on an export of {len(export):,} insurance claims, finished and open...")
     model = taco.Predictor(**given(arguments, "max_epochs", "device"), members=1).fit(export)
     if model.interrupted_:
         raise KeyboardInterrupt

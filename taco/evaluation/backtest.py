@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from ..base.errors import InputError, Option
 from ..base.progress import Progress
 from .backtest_result import MODEL, Backtest
-from .hindsight import score_forecasts, what_came
+from .hindsight import what_came
 from .rivals import by_age, by_last_activity
 from ..forecast.deadlines import NEVER, due_times
 from ..forecast.forecasts import Forecast
@@ -98,17 +98,22 @@ def _workloads(export: Export, dates: NDArray[np.int64], horizon: Any, seed: int
 def _retrained(
     model: Predictor, export: Export, asked: list[Export], said: list[pd.DataFrame], came: list[pd.DataFrame]
 ) -> float:
-    """The error on the later dates of trees that are trained at the middle one, as a share of the model's."""
+    """The later dates' error of trees trained at the middle one, at its most, as a share of the model's."""
     middle = len(asked) // 2
     then = _cut(export, asked[middle].now[0])[0]
     situations = model.survival_.situations if model.survival_ else Situations.fit(then.log, [])
     if not (endings := Endings.fit(then, situations, np.random.default_rng(model.random_state))):
         return 1.0
     table = pd.concat([situations.table(each.log, each.last, each.now) for each in asked[middle:]])
-    before = pd.concat(said[middle:])
-    again = before.assign(left=quantiles(endings.survival(table), np.full(len(table), 0.5)))
-    new, old = (score_forecasts(each, pd.concat(came[middle:]), [])["error"] for each in (again, before))
-    return (new + 1e-9) / (old + 1e-9)
+    truth = pd.concat(came[middle:])
+    again = quantiles(endings.survival(table), np.full(len(table), 0.5))
+    new, old = (
+        (np.minimum(left, truth["watched"]) - truth["left"]).abs()
+        for left in (again, pd.concat(said[middle:])["left"].to_numpy())
+    )
+    by_case = (new - old).groupby(level=0).sum()
+    chance = 2 * by_case.std(ddof=0) * np.sqrt(len(by_case))
+    return float((new.sum() + chance + 1e-9) / (old.sum() + 1e-9))
 
 # %% ../../nbs/8_evaluate/13_backtest.ipynb #351208d3
 def _replay(
@@ -226,5 +231,6 @@ def backtest(
         progress.begin("Forecasting past workloads")
         workloads = _workloads(export, moments[::WORKLOAD_EVERY], span, model.random_state)
     days = result.came["date"]
-    scored = f"{len(days):,} forecasts were scored, on {days.nunique()} dates from {days.min():%Y-%m-%d} to {days.max():%Y-%m-%d}."
+    period = f"from {days.min():%Y-%m-%d} to {days.max():%Y-%m-%d}"
+    scored = f"{len(days):,} forecasts were scored, on {days.nunique()} dates {period}."
     return replace(result, workloads=workloads, notes=(scored, *notes))

@@ -12,8 +12,8 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from .hindsight import auc_of, score_forecasts, weights_of
 
+from .hindsight import auc_of, score_forecasts, weights_of
 from ..logs.durations import duration_in_words
 
 # %% ../../nbs/8_evaluate/12_backtest_result.ipynb #88a750b2
@@ -106,7 +106,8 @@ class Backtest:
         coverage = self.scores["coverage"][MODEL]
         held = "" if np.isnan(coverage) else f", and its 80% ranges held {coverage:.0%} of the time"
         advice = {None: "", True: "; train it again", False: "; it needs no new training"}[self.retrain]
-        return f"The model {standing} a simple forecast {rival}: its ends were off by {own} on average, against {other}{held}{advice}."
+        figures = f"its ends were off by {own} on average, against {other}{held}"
+        return f"The model {standing} a simple forecast {rival}: {figures}{advice}."
 
     @property
     def findings(self) -> list[str]:
@@ -118,7 +119,8 @@ class Backtest:
             )
             held = work["came"].between(work["low"], work["high"])[work["expected"] >= 1].mean()
             lines.append(
-                f"The workload's error was {share:.2f} of that of expecting the same again, and its 80% ranges held {held:.0%} of the time."
+                f"The workload's error was {share:.2f} of that of expecting the same again, "
+                f"and its 80% ranges held {held:.0%} of the time."
             )
         return lines
 

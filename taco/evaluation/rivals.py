@@ -28,7 +28,7 @@ def _by_curve(
     elapsed: NDArray[np.float64],
     allowed: NDArray[np.float64],
 ) -> dict[str, NDArray[np.float64]]:
-    """From durations that have `ended` or are censored: what is left after `elapsed`, and the chance of more than `allowed`."""
+    """From durations, censored unless `ended`: what is left after `elapsed`, and the chance of over `allowed`."""
     times, lasting = kaplan_meier(seconds, ended)
     curve = np.append(1.0, lasting)
     now = curve[np.searchsorted(times, elapsed, "right")]

@@ -65,7 +65,7 @@ def _as_numbers(labels: Labels, log: EventLog) -> NDArray[np.float64]:
 
 
 def _settled_by(rule: Constraint, log: EventLog) -> NDArray[np.bool_]:
-    """For each event, whether the verdict on `rule` is for good by then. It is found by bisection in all cases at once."""
+    """For each event, whether the verdict on `rule` is for good by then. It is found by bisection."""
     unsettled = np.zeros(len(log), np.int64)  # so many events leave it open
     enough = np.diff(log.bounds) + 1
     while (enough - unsettled > 1).any():

@@ -38,11 +38,12 @@ class Change(NamedTuple):
     words: list[str]
 
 
-def _reorder(log: EventLog, first: str, second: str) -> Change:
+def _reorder(log: EventLog, first: str, second: str, due: bool) -> Change:
+    """`first` before `second`. If it is `due` in every case with `second`, also where it has not come yet."""
     history = History(log, log.bounds[1:] - 1)
     codes = log.codes_in([first, second])
     late, early = (history.among(codes == code)[1] for code in (0, 1))
-    cases = np.flatnonzero(precedence(late, early) < 0)
+    cases = np.flatnonzero((precedence(late, early) < 0) & (due | (late >= 0)))
     both = cases[late[cases] >= 0]
     rows = np.arange(len(codes))
     rows[late[both]] = early[both]
@@ -95,8 +96,11 @@ def _changes(log: EventLog, whole: Export, situations: Situations, gains: pd.Ser
     """The changes to the cases of `log` that bear on the columns with the most `gains`."""
     ended = whole.log[np.flatnonzero(~whole.is_open)[-2000:]]
     ways: list[tuple[float, Callable[[], Change]]] = []
+    has = {
+        name: np.bincount(ended.case_index, ended.codes_in([name]) == 0) > 0 for name in situations.activities
+    }
     for name in situations.activities:
-        optional = len(np.unique(ended.case_index[ended.codes_in([name]) == 0])) < 0.7 * len(ended)
+        optional = has[name].sum() < 0.7 * len(ended)
         gain = gains[f"count {name}"] + gains[f"since {name}"] * optional
         ways.append((gain, partial(_leave_out, log, name, optional)))
     for name in situations.attributes:
@@ -108,7 +112,8 @@ def _changes(log: EventLog, whole: Export, situations: Situations, gains: pd.Ser
                 )
             )
     for first, second in situations.orders:
-        ways.append((gains[f"order {first}, {second}"], partial(_reorder, log, first, second)))
+        due = (has[first] & has[second]).sum() >= 0.95 * has[second].sum()
+        ways.append((gains[f"order {first}, {second}"], partial(_reorder, log, first, second, due)))
     ranked = (make() for gain, make in sorted(ways, key=lambda way: -way[0]) if gain > 0)
     return islice((change for change in ranked if len(change.cases)), MOST_CHANGES)
 
@@ -150,7 +155,7 @@ def risk_reasons(
     gains: NDArray[np.float64],
     halfway: NDArray[np.int64] | None = None,
 ) -> pd.DataFrame:
-    """The `reason`s of the `cases`, by position in them, with the `fall` in risk of each. Events after `halfway` are lost time."""
+    """Each `reason` and its `fall` in risk, by position in `cases`. Events after `halfway` count as lost time."""
     log = export.log[cases]
     now = export.now[cases]
 

@@ -149,7 +149,8 @@ def public_log(name: str) -> PublicLog:
         if simplify(name) in (simplify(key), simplify(entry.title)):
             return entry
     raise InputError(
-        f"There is no dataset {name!r}. Choose from synthetic, synthetic-export, synthetic-running, {', '.join(PUBLIC_LOGS)}."
+        f"There is no dataset {name!r}. Choose from synthetic, synthetic-export, synthetic-running, "
+        f"{', '.join(PUBLIC_LOGS)}."
     )
 
 

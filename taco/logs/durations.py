@@ -118,7 +118,7 @@ def parse_duration(value: Any, holidays: Iterable[Any] = ()) -> Span:
 def after(
     span: Span, times: NDArray[np.int64], local_times: NDArray[np.int64], zone: str | None = None
 ) -> NDArray[np.int64]:
-    """The moments `span` after `times`, which the wall clock showed as `local_times`. A `zone` allows for summer time."""
+    """The moments `span` after `times`, which the wall clock showed as `local_times`. A `zone` has summer time."""
     if isinstance(span, timedelta):
         return times + span // timedelta(microseconds=1)
     calendar = np.busdaycalendar(holidays=list(span.holidays))

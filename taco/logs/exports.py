@@ -90,13 +90,13 @@ class Export:
     def now(self) -> NDArray[np.int64]:
         """For each case, the moment at which it is looked at, in microseconds."""
         if self.moment is None:
-            return self.log.times[self.last]
+            return np.asarray(self.log.times[self.last])
         return np.full(len(self.log), microseconds_of(self.moment))
 
     @cached_property
     def silences(self) -> NDArray[np.float64]:
         """For each case, the seconds from its last event until `now`."""
-        return (self.now - self.log.times[self.last]) / SECOND
+        return np.asarray((self.now - self.log.times[self.last]) / SECOND)
 
     @cached_property
     def _seen_until(self) -> NDArray[np.int64]:

@@ -1,5 +1,6 @@
 """Pictures. Each takes `ax=None`, and returns matplotlib's `Axes`."""
 
+from .backtests import plot_backtest, plot_earliness
 from .constraints import plot_automaton, plot_encoding, plot_rules, plot_tree
 from .forecasts import (
     plot_accuracy_by_length,
@@ -16,8 +17,10 @@ from .workload import plot_workload
 __all__ = [
     "plot_accuracy_by_length",
     "plot_automaton",
+    "plot_backtest",
     "plot_calibration",
     "plot_confusion",
+    "plot_earliness",
     "plot_encoding",
     "plot_laplacian",
     "plot_net",

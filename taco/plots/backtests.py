@@ -99,9 +99,12 @@ def backtest_page(result: "Backtest") -> list[str]:
             tag("h2", "How early can a risk be trusted?"),
             tag(
                 "p",
-                "The AUC is how often a case that went wrong was ranked above one that did not. The Brier score is the squared error of the chances, and lower is better.",
+                "The AUC is how often a case that went wrong was ranked above one that did not. "
+                "The Brier score is the squared error of the chances, and lower is better.",
             ),
             figure(plot_earliness, result, "The AUC of each risk, by how many events the case had had."),
         ]
-    allowance = "Ends that lie beyond the export count only up to it, so cases that are still open do not flatter the scores."
+    allowance = (
+        "Ends that lie beyond the export count only up to it, so open cases do not flatter the scores."
+    )
     return [*parts, tag("h2", "How this was tested"), bullets([*result.notes, allowance])]

@@ -80,7 +80,7 @@ def plot_timeline(
     complete: "Complete" = None,
     deadline: Any = None,
 ) -> Axes:
-    """One `case` of `log` on its local clock, its silence, then its next activity and its end, with their 80% intervals.
+    """One `case` of `log` on its local clock, its silence, and its next activity and end with 80% intervals.
 
     Parameters
     ----------

@@ -22,8 +22,9 @@ from .situations import is_number, numbers_in
 
 # %% ../../nbs/4_survival/07_attributes.ipynb #e54f5547
 RESULT_WORDS = re.compile(
-    r"\b(variant|outcome|result|status|state|final|last|end|ended|closed?|closure|closing|cancell?ed|finished|completed?|"
-    r"resolved|resolution|duration|throughput|elapsed|remaining|lead time|cycle time|label|target|late|overdue|breach(ed)?)\b"
+    r"\b(variant|outcome|result|status|state|final|last|end|ended|closed?|closure|closing|cancell?ed|"
+    r"finished|completed?|resolved|resolution|duration|throughput|elapsed|remaining|"
+    r"lead time|cycle time|label|target|late|overdue|breach(ed)?)\b"
 )
 MOST_EVENTS = 200_000
 MOST_ATTRIBUTES = 40

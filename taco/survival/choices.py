@@ -25,7 +25,7 @@ LEAST_WATCHED = 0.2
 
 
 class Likelihoods(NamedTuple):
-    """After one step: for a silence above `edges[i]`, the factors `shares[i]` of the `classes`, and last of any other."""
+    """For a silence above `edges[i]` after one step, the factors `shares[i]` of the `classes` and of any other."""
 
     edges: NDArray[np.float64]
     classes: NDArray[np.int64]

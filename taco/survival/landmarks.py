@@ -37,7 +37,7 @@ class Landmarks(NamedTuple):
 def draw_landmarks(
     export: Export, random: np.random.Generator, among: NDArray[np.bool_] | None = None
 ) -> Landmarks:
-    """Random landmarks of `export`, after the events marked in `among` or after any. There are none if no time passes."""
+    """Random landmarks of `export`, after the events marked in `among` or after any. There may be none."""
     log = export.log
     running = export.open_as_seen
     until = np.roll(log.times, -1)

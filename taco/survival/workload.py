@@ -161,7 +161,7 @@ def _open_work(
     asked: NDArray[np.float32],
     sums: sparse.csr_array,
 ) -> NDArray[np.float64]:
-    """`sums` of the work of the situations `asked`, by the `taught` cases of the `past`, whose situations are `table`."""
+    """`sums` of the work of the situations `asked`, by the `taught` cases of the `past` in `table`."""
     from sklearn.ensemble import ExtraTreesRegressor
 
     work = past.work[np.flatnonzero(taught)]
@@ -187,7 +187,7 @@ def _table(
 
 
 def forecast_workload(export: Export, horizon: int, random: np.random.Generator) -> pd.DataFrame:
-    """The `expected` number of each activity, and of endings, in the next `horizon` microseconds, with `low` and `high`."""
+    """The `expected` number of each activity, and of endings, within `horizon`, with `low` and `high`."""
     log = export.log
     moments = _earlier_moments(export, horizon)
     work = work_done(export)
