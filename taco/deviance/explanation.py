@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from datetime import timedelta
 from html import escape
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -324,7 +325,7 @@ def _explain_at(
     )
     scores = cross_validate(procedure, default, weights, folds)
     drafts, eras, tree = procedure.learn(np.ones(keep.sum(), np.bool_))
-    measurer = Measurer(population, classes, names, procedure, keep, weights)
+    measurer = Measurer(population, labelled.log, classes, names, procedure, keep, weights)
     rules, chances = measurer.rules(drafts)
     split = None
     if len(names) == 2 and labelled.log.timed:
@@ -343,7 +344,7 @@ def _explain_at(
         notes=_notes(measurer, scores, folds, bool(rules)),
         executions=True,
         account=(*population.account, *map(str, population.export.log.remarks)),
-        changes=tuple(measurer.change(*each) for each in eras + procedure.changes()),
+        changes=tuple(filter(None, starmap(measurer.change, eras + procedure.changes()))),
         time_split=split,
         population=labelled,
     )

@@ -132,7 +132,7 @@ class Procedure:
         facts = list_facts(
             self.log,
             attributes,
-            absences=self.seconds is None,
+            cut_short=self.seconds is not None,
             runs=encoder.runs,
             leading=encoder.max_activities,
         )

@@ -58,7 +58,7 @@ def _thresholds(numbers: NDArray[np.float64], cases: Rows, classes: Classes) -> 
             yield float(gains.max()), roundest(float(maxima[gap + 1]), float(maxima[gap]))
 
 # %% ../../nbs/3_deviance/00_sharpening.ipynb #f8a2a714
-_IDENTIFIER = re.compile(r"(?i:^org:|resource|code\b|(\b|_)id\b)|[a-z]I[dD]\b")
+_IDENTIFIER = re.compile(r"(?i:^org:|resource|code\b|(\b|_)id\b)|[a-z]I[dD]\b|\bID[a-z]")
 _VALUES_PER_ATTRIBUTE = 4
 _CONDITIONS_KEPT = 300
 _PAIRED_ACTIVITIES = 12
