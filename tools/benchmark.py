@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, Self, get_args
 
 import pandas as pd
 import torch
@@ -27,12 +27,11 @@ from taco.evaluation.evaluate import evaluate
 from taco.evaluation.folds import Forecaster
 from taco.evaluation.report import MODEL
 from taco.evaluation.splits import PAPER_FOLDS, Split
-from taco.forecast.predictor import Predictor
 from taco.logs.datasets import PUBLIC_LOGS, load_dataset
 from taco.logs.log import EventLog
 from taco.logs.synthetic import synthetic_log
+from taco.predict.event_predictor import EventPredictor
 from taco.predict.options import choose_device
-from taco.predict.recipe import PAPER
 
 RESULTS = Path(__file__).resolve().parent.parent / "nbs" / "benchmarks" / "results" / "prediction.csv"
 KEY = ["approach", "split", "log", "fold"]
@@ -42,40 +41,51 @@ COLUMNS = [
     *("accuracy_loops", "accuracy_no_loops", "remaining_mae_days", "remaining_coverage"),
     *("suffix_similarity", "suffixes", "epochs", "fit_seconds", "places", "device"),
 ]
+
+
+class Network(EventPredictor):
+    """The network of `Predictor`, whose forecasts at each event are its own. It infers which training cases are open."""
+
+    def fit(self, log: Any, validation: Any = None, complete: Any = None, *, as_of: Any = None) -> Self:
+        return super().fit(log, validation, as_of=as_of)
+
+
 # Each takes the authors' attributes of a log.
 APPROACHES: dict[str, Callable[[list[str]], Forecaster]] = {
-    "default": Predictor,
-    "default-no-context": partial(Predictor, context=False),
-    "default-no-graph": partial(Predictor, graph="none"),
-    "paper": Predictor.paper,
-    "paper-no-graph": partial(Predictor.paper, graph="none"),
-    "paper-stacked": partial(Predictor.paper, graph="stacked"),
-    "paper-no-attributes": lambda _: Predictor.paper([]),
-    "paper-no-time": partial(Predictor.paper, time=False),
-    "paper-no-graph-small-batches": partial(
-        Predictor.paper, graph="none", recipe=replace(PAPER, batch_size=8)
-    ),
-    "lstm": lambda _: Predictor.paper([], graph="none"),
+    "default": Network,
+    "default-all-finished": EventPredictor,
+    "default-no-context": partial(Network, context=False),
+    "default-graph": partial(Network, graph="recurrent"),
+    "paper": EventPredictor.paper,
+    "paper-no-graph": partial(EventPredictor.paper, graph="none"),
+    "paper-stacked": partial(EventPredictor.paper, graph="stacked"),
+    "paper-no-attributes": lambda _: EventPredictor.paper([]),
+    "paper-no-time": partial(EventPredictor.paper, time=False),
+    "lstm": lambda _: EventPredictor.paper([], graph="none"),
     "ngram": lambda _: NGram(),
     "lightgbm": LightGBM,
 }
 
 
 def run(options: argparse.Namespace, name: str, log: EventLog, fold: int) -> dict[str, Any]:
-    """The row of one fold of the log called `name`."""
+    """The row of one fold of the log called `name`. Every test case counts as finished, as in the paper."""
     torch.set_num_threads(1)
     attributes = PUBLIC_LOGS[name].attributes if name in PUBLIC_LOGS else ("org:resource",)
-    model, device = APPROACHES[options.approach](list(attributes)), "cpu"
-    if isinstance(model, Predictor):
+    model = APPROACHES[options.approach](list(attributes))
+    device = "cpu"
+    if isinstance(model, EventPredictor):
         device = choose_device(options.device).type
-        model = replace(
-            model, progress=False, device=options.device, max_epochs=options.max_epochs or model.max_epochs
+        model.set_params(
+            progress=False, device=options.device, max_epochs=options.max_epochs or model.max_epochs
         )
         # Imports and compiled kernels load here, so that they do not count as fitting time.
-        replace(model, attributes=[], max_epochs=1).fit(synthetic_log(8))
+        replace(model, attributes=[], max_epochs=1, members=1).fit(synthetic_log(8))
     alone = getattr(model, "context", False)
-    report = evaluate(model, log, options.split, folds=[fold], suffixes=options.suffixes, alone=alone)
-    scores, prefixes = report.folds.loc[(MODEL, fold)], report.prefixes
+    report = evaluate(
+        model, log, options.split, folds=[fold], complete=True, suffixes=options.suffixes, alone=alone
+    )
+    scores = report.folds.loc[(MODEL, fold)]
+    prefixes = report.prefixes
     looping = prefixes["repeats"] > 0
     return {
         **dict(zip(KEY, (options.approach, options.split, name, fold), strict=True)),

@@ -138,21 +138,16 @@ class StoredPredictor(PredictorOptions):
         return f"<pre>{html.escape(str(self))}</pre>"
 
 # %% ../../nbs/5_predict/20_estimator.ipynb #fa38142c
-LISTED = 12  # attributes that were left out
-
-
 def _summary(verb: str, fitted: Fitted, export: Export) -> str:
     encoder = fitted.model.encoder
     training, validation = fitted.split
     checked = "the same cases" if np.isin(validation[0], training) else f"{len(validation):,}"
     used = [*encoder.categorical, *(f"{name} (a number)" for name in encoder.numeric)]
-    unused = [name for name in export.log.attributes if name not in (*encoder.categorical, *encoder.numeric)]
     uses = {True: "used", False: "not used"}
     lines = [
         f"{verb} on {len(training):,} cases with {len(encoder.activities)} activities, and validated on {checked}.",
         export.summary,
-        f"Attributes: {', '.join(used) or 'none'}. "
-        f"Left out: {', '.join(unused[:LISTED]) or 'none'}{', ...' if unused[LISTED:] else ''}.",
+        f"Attributes of the network: {', '.join(used) or 'none'}.",
         f"Times: {uses[encoder.features.timed]}. Other cases: {uses[encoder.keys is not None]}. "
         f"Graph: {uses[encoder.operator is not None]}.",
         f"Net: {len(encoder.net.places)} places and {len(encoder.net.transitions)} transitions.",

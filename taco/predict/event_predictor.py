@@ -7,7 +7,6 @@ __all__ = ['NextEventPredictor', 'EventPredictor']
 
 # %% ../../nbs/5_predict/21_event_predictor.ipynb #923e5fe7
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,9 +15,9 @@ from numpy.typing import ArrayLike, NDArray
 from ..declare.files import Constraints
 from ..logs.log import EventLog
 from ..logs.read import LogLike
-from .deadlines import chance_late
 from .estimator import Estimator
 from .model import TIME_COLUMNS, Model
+from .options import PredictorOptions
 from .suffixes import SAMPLES, Continuations, sample
 
 # %% ../../nbs/5_predict/21_event_predictor.ipynb #46463776
@@ -89,11 +88,6 @@ class NextEventPredictor(Estimator):
         log, events = self._rows(log, cases, last=True)
         return _chances(self.fitted, log, events, alone).set_axis(log.case_ids[log.case_index[events]])
 
-    def predict_late(self, log: LogLike, deadline: Any, cases: Iterable[str] | None = None) -> pd.Series:
-        """The chance that each case ends after `deadline`: a duration from its start, a moment, or a Series."""
-        log, events = self._rows(log, cases, last=True)
-        return chance_late(self.fitted, log, events, deadline, self.reading_)
-
     def _rows(
         self, source: LogLike, cases: Iterable[str] | None, last: bool
     ) -> tuple[EventLog, NDArray[np.int64]]:
@@ -107,7 +101,7 @@ class NextEventPredictor(Estimator):
 
 # %% ../../nbs/5_predict/21_event_predictor.ipynb #63081567
 class EventPredictor(NextEventPredictor):
-    """Predicts the next activity, the waiting times and the rest of a case, at one of its events."""
+    __doc__ = PredictorOptions.__doc__
 
     def sample(
         self,

@@ -31,7 +31,7 @@ from ..petri.net import PetriNet
 from .attributes import EventFeatures
 from .calibration import calibrate
 from .encoder import Encoder
-from .examples import Batches, Dataset, Split, hold_out
+from .examples import PATIENCE, Batches, Dataset, Split, hold_out
 from .model import Model, TimeScale, threads_for
 from .parts import Parts, seeded
 from .recipe import Recipe
@@ -169,7 +169,9 @@ def _plan(progress: Progress, log: EventLog, settings: Settings, members: int) -
     epoch = min(0.2, len(log) / 2000) + len(log.events) * event
     progress.plan(MINING, 1.5 + min(activities, 100) / 15 if settings.net in ("split", "inductive") else 0)
     progress.plan(ENCODING, 0.5 + 3e-6 * len(log.events))
-    progress.plan(TRAINING, members * epoch * min(USUAL_EPOCHS + (recipe.patience or 3), settings.max_epochs))
+    progress.plan(
+        TRAINING, members * epoch * min(USUAL_EPOCHS + (recipe.patience or PATIENCE), settings.max_epochs)
+    )
     progress.plan(CALIBRATING, members * epoch / 5)
 
 

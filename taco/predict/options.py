@@ -27,13 +27,13 @@ from .recipe import PAPER, Recipe
 # %% ../../nbs/5_predict/19_options.ipynb #a0f477d3
 @dataclass(eq=False)
 class PredictorOptions:
-    """The options of a predictor.
+    """Predicts the next activity, the waiting times and the rest of running cases.
 
     Parameters
     ----------
     attributes : list of str, optional
-        The event and case attributes to use. By default, those of resource, group, role and lifecycle that the log
-        has. Name only attributes that are known when the event happens.
+        The event and case attributes to use. Name only those that are known when the event happens. By default, the
+        network reads resource, group, role and lifecycle, and the trees of `Predictor` all that are known in time.
     net : str, Path or PetriNet
         "split" or "inductive" to mine a net, or a net, or the path of a PNML or BPMN file.
     graph : str
