@@ -67,7 +67,6 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                    'taco.cli.commands._Parser.error': ('9_present/commands.html#_parser.error', 'taco/cli/commands.py'),
                                    'taco.cli.commands._drop_output': ('9_present/commands.html#_drop_output', 'taco/cli/commands.py'),
                                    'taco.cli.commands.as_flag': ('9_present/commands.html#as_flag', 'taco/cli/commands.py'),
-                                   'taco.cli.commands.as_flags': ('9_present/commands.html#as_flags', 'taco/cli/commands.py'),
                                    'taco.cli.commands.build_parser': ('9_present/commands.html#build_parser', 'taco/cli/commands.py'),
                                    'taco.cli.commands.capture': ('9_present/commands.html#capture', 'taco/cli/commands.py'),
                                    'taco.cli.commands.dispatch': ('9_present/commands.html#dispatch', 'taco/cli/commands.py'),

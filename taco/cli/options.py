@@ -106,7 +106,7 @@ def open_log(arguments: Arguments, path: str, like: Mapping[str, Any] | None = N
 # %% ../../nbs/9_present/12_options.ipynb #a35f0791
 def add_complete(parser: Parser, effect: str) -> None:
     """Declare `--as-of` and `--complete`, whose `effect` on the other cases ends its help."""
-    meaning = f"the activities that end a case, or one true-or-false column; {effect}"
+    meaning = f"the activities that end a case, one true-or-false column, or all or none; {effect}"
     parser.add_argument("--complete", nargs="+", action="extend", metavar="NAME", help=meaning)
     parser.add_argument(
         "--as-of",
@@ -115,10 +115,10 @@ def add_complete(parser: Parser, effect: str) -> None:
     )
 
 
-def complete_of(arguments: Arguments) -> str | list[str] | None:
+def complete_of(arguments: Arguments) -> bool | str | list[str] | None:
     """`--complete` as the library takes it."""
     names: list[str] | None = arguments.complete
-    return names[0] if names and len(names) == 1 else names
+    return {"all": True, "none": False}.get(names[0], names[0]) if names and len(names) == 1 else names
 
 
 def open_export(arguments: Arguments, log: "EventLog") -> "Export":
