@@ -384,8 +384,6 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                        'taco.declare.encoding.outcomes': ('2_declare/encoding.html#outcomes', 'taco/declare/encoding.py'),
                                        'taco.declare.encoding.running_verdicts': ( '2_declare/encoding.html#running_verdicts',
                                                                                    'taco/declare/encoding.py'),
-                                       'taco.declare.encoding.summarise_checks': ( '2_declare/encoding.html#summarise_checks',
-                                                                                   'taco/declare/encoding.py'),
                                        'taco.declare.encoding.views': ('2_declare/encoding.html#views', 'taco/declare/encoding.py'),
                                        'taco.declare.encoding.with_vacuous': ( '2_declare/encoding.html#with_vacuous',
                                                                                'taco/declare/encoding.py')},

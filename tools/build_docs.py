@@ -109,6 +109,8 @@ def docstring_markdown(text: str) -> str:
 def describe(node: Definition, prefix: str = "") -> str:
     """A definition's signature and docstring, and those of its methods."""
     parts = [f"```python\n{signature(node)}\n```", docstring_markdown(ast.get_docstring(node) or "")]
+    if node.name.startswith("_"):  # a private base of a public class, of which only the members matter
+        parts = []
     if isinstance(node, ast.ClassDef):
         parts += [describe(member, f"{node.name}.") for member in named_definitions(node)]
     fence = ":::" if prefix else "::::"
@@ -127,7 +129,7 @@ def only_imports(source: str) -> bool:
 def exported_page_part(source: str, module: str) -> str:
     """An exported cell as Markdown. Its source is folded if it only imports, is long, or defines a public name."""
     tree = ast.parse(source)
-    public = [node for node in named_definitions(tree) if (module, node.name) in PUBLIC]
+    public = [node for node in tree.body if isinstance(node, Definition) and (module, node.name) in PUBLIC]
     anchors = "".join(f'<span id="api-{x.name}"></span>' for x in named_definitions(tree) if x not in public)
     names = ", ".join(f"<code>{node.name}</code>" for node in tree.body if isinstance(node, Definition))
     if only_imports(source):

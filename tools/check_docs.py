@@ -4,7 +4,6 @@ import inspect
 import re
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import is_dataclass
 from enum import Enum
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,7 @@ import taco
 import taco.plots
 
 NOTEBOOKS = Path(__file__).resolve().parent.parent / "nbs"
+INTERNAL = re.compile(r"_|(from|to)_archive$")  # users call `save` and `taco.load`
 SECTION = re.compile(r"^([A-Z][A-Za-z ]+)\n-{3,}\n", re.MULTILINE)
 
 
@@ -37,9 +37,9 @@ def public_calls() -> Iterator[Callable[..., Any]]:
         if not inspect.isclass(thing):
             yield thing
         elif not issubclass(thing, Enum | Exception):
-            if is_dataclass(thing) or "__init__" in vars(thing):
+            if "__init__" in vars(thing) and not thing.__name__.startswith("_"):
                 yield thing
-            members = (getattr(thing, name) for name in vars(thing) if not name.startswith("_"))
+            members = (getattr(thing, name) for name in vars(thing) if not INTERNAL.match(name))
             calls = (each for each in members if inspect.isfunction(each) or inspect.ismethod(each))
             yield from (each for each in calls if each.__module__.startswith("taco."))
 
@@ -72,7 +72,7 @@ def docstring_faults() -> Iterator[str]:
 
 
 def picture_faults() -> Iterator[str]:
-    """A line for each picture on the site that has no alt text."""
+    """A line for each picture on the site that has no alt text, or is missing."""
     for page in sorted([*NOTEBOOKS.glob("*.ipynb"), *NOTEBOOKS.glob("[!._]*/*.ipynb")]):
         for cell in read_nb(page).cells:
             kinds = [kind for output in cell.get("outputs", []) for kind in output.get("data", {})]
@@ -80,6 +80,8 @@ def picture_faults() -> Iterator[str]:
             excused = re.search(r"^#\| (fig-alt:|hide$|output: false)", cell.source, re.MULTILINE)
             if (drawn and not excused) or (cell.cell_type == "markdown" and "![](" in cell.source):
                 yield f"{page.relative_to(NOTEBOOKS)} has no alt text in the cell: {cell.source[:50]!r}"
+            elif cell.cell_type == "code" and "#| fig-alt:" in cell.source and not drawn:
+                yield f"{page.relative_to(NOTEBOOKS)} has a picture that is not stored. Run it with --save."
 
 
 def main() -> int:

@@ -146,8 +146,8 @@ class _Repeats(NamedTuple):
 
 
 def _stated_count(text: str | None) -> int | None:
-    """A positive whole number, perhaps in the `${3}` or `=3` of an expression language."""
-    found = re.fullmatch(r"[\s=$#{]*0*([1-9][0-9]{0,17})[\s}]*", text or "")
+    """A whole number, perhaps in the `${3}` or `=3` of an expression language."""
+    found = re.fullmatch(r"[\s=$#{]*([0-9]{1,18})[\s}]*", text or "")
     return int(found[1]) if found else None
 
 
@@ -163,8 +163,12 @@ def _repeats(element: Element) -> _Repeats:
             raise _refusal(element, "runs several instances at once")
         count = _stated_count(instances.findtext("loopCardinality"))
         repeats = _Repeats(1 if _has(instances, "completionCondition") else count or 1, count)
-    if (repeats.most or 1) > (most := 1 if _has_contents(element) else MAX_REPEATS):
-        raise _refusal(element, f"has a loopMaximum or loopCardinality above {most}")
+    most = 1 if _has_contents(element) else MAX_REPEATS
+    if repeats.most is not None and not 1 <= repeats.most <= most:
+        raise InputError(
+            f"The {element.tag} {element.get('name') or element.get('id')!r} has a loopMaximum or loopCardinality "
+            f"of {repeats.most}, and the limit is from 1 to {most}. Remove it to allow any number of runs."
+        )
     return repeats
 
 
