@@ -28,7 +28,7 @@ from taco.cli.options import (
     open_log,
     open_rules,
 )
-from .predicting import add_device
+from .training import add_device
 from ..monitoring.json_lines import MAX_LINE_BYTES as MAX_LINE_BYTES
 from ..monitoring.service import Service
 

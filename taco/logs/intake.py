@@ -194,8 +194,8 @@ class EventReader:
         self._numeric = numeric
         wanted = [*reading.get("attributes", ()), *attributes]
         self._sources = lru_cache(maxsize=256)(partial(_find_sources, reading=reading, attributes=wanted))
-        formats = {name: reading.get(name) for name in ("decimal", "timezone", "dayfirst")}
-        self._read_cell = lru_cache(maxsize=4096)(partial(read_cell, **formats))
+        formats = [reading.get(name) for name in ("decimal", "timezone", "dayfirst")]
+        self._read_cell = lru_cache(maxsize=4096)(lambda text: read_cell(text, *formats))
 
     def __call__(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """A copy of the event with the XES names, and its values read."""

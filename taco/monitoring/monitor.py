@@ -153,7 +153,7 @@ class _EventMonitor:
         return update.verdicts
 
     def remark_on_names(self) -> None:
-        """Warn now of the activities and attributes that the constraints name, and that no event has had."""
+        """Warn now of the activities and attributes that the monitor needs, and that no event has had."""
         with self._alone() as stream:
             stream.remark_on_names(near_only=False)
 

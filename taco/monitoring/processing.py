@@ -61,8 +61,10 @@ class StreamState:
         self.keep = keep
         self.outcome_rules = outcome_rules(model)
         named = {activity for rule in tracker.constraints for activity in rule.activities} - {ANY}
-        self.activity_spelling = Spelling("activities", set(named))
-        self.attribute_spelling = Spelling("attributes", _tested_by(tracker))
+        self.activity_spelling = Spelling("The constraints name activities", set(named))
+        self.attribute_spelling = Spelling("The constraints name attributes", _tested_by(tracker))
+        needed = set(model.attributes_ if model else ()).difference(reading.get("sparse", ()))
+        self.input_spelling = Spelling("The model reads attributes", needed)
         self.events_taken = 0
         tested = _tested_by(tracker) | _tested_by(self.outcome_rules)
         kept = {*(model.attributes_ if model else ()), *tested, *keep, START, LIFECYCLE, IN_PROGRESS}
@@ -111,8 +113,8 @@ class StreamState:
         return self.packer.as_log(cases, self.timed or self.clock.latest is not None, self.reading)
 
     def remark_on_names(self, near_only: bool) -> None:
-        """Warn of the names in the constraints that no event has had."""
-        for spelling in self.activity_spelling, self.attribute_spelling:
+        """Warn of the names that the constraints or the model use, and that no event has had."""
+        for spelling in self.activity_spelling, self.attribute_spelling, self.input_spelling:
             spelling.remark(near_only)
 
 # %% ../../nbs/7_monitor/04_processing.ipynb #31178d5d
@@ -245,6 +247,7 @@ def _take(stream: StreamState, given: Any, exported: bool) -> Taken:
         name = event[CASE]
         stream.activity_spelling.observe([event[ACTIVITY]])
         stream.attribute_spelling.observe(event)
+        stream.input_spelling.observe(event)
         stream.events_taken += 1
         stream.reader.read_values(event)
         stream.outcome_rules.check_numbers(event)

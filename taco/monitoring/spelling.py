@@ -19,9 +19,9 @@ _NEAR = 0.8  # difflib's ratio, which one wrong letter in five reaches
 
 @dataclass
 class Spelling:
-    """Watches for the `unseen` names of one `kind`, such as "activities", which the constraints use."""
+    """Watches for the `unseen` names. Remarks open with `subject`, such as "The constraints name activities"."""
 
-    kind: str
+    subject: str
     unseen: set[str]
     seen: set[str] = field(default_factory=set)
     _is_new: bool = False  # whether a name was first seen since the last look
@@ -47,4 +47,4 @@ class Spelling:
             if not near_only or get_close_matches(name.casefold(), known, 1, _NEAR)
         }
         self.unseen -= names
-        remark_absent(names, self.seen, f"The constraints name {self.kind} that {source}")
+        remark_absent(names, self.seen, f"{self.subject} that {source}")
