@@ -124,7 +124,7 @@ class EventTimes:
     formats: Mapping[str, Any]
     remarks: Sequence[Remark] = ()
 
-
+# %% ../../nbs/1_logs/05_event_times.ipynb #60a52449
 def _turn_of_year(instants: Instants) -> NDArray[np.bool_]:
     """Which times lie within three days of a New Year, as the dates that stand for none do."""
     margin = np.timedelta64(3, "D")
@@ -174,7 +174,7 @@ def _with_starts(found: EventTimes, source: Source, roles: Roles, keep_far: bool
             remarks.append(Remark(f"In {where}, the start lies {what}. Those events count from their end."))
     return EventTimes(times, starts.utc, far & ~endless, in_progress, formats, remarks)
 
-
+# %% ../../nbs/1_logs/05_event_times.ipynb #434a0cd8
 def read_event_times(
     source: Source, roles: Roles, options: ReadOptions, like: Mapping[str, Any]
 ) -> EventTimes:

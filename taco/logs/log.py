@@ -13,7 +13,7 @@ from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from html import escape
 from itertools import pairwise
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -44,21 +44,13 @@ ROLES = {
 
 # %% ../../nbs/1_logs/00_log.ipynb #ffa44fa2
 @dataclass(frozen=True, eq=False, repr=False)
-class EventLog:
-    """Events in case and time order. `read_log` makes one from anything else.
+class _Cases:
+    """A log's cases and activities as arrays.
 
     Attributes
     ----------
-    events
-        The table, with a row for each event.
-    timed
-        False if the source had no times.
-    notes
-        How the source was understood, in words.
-    reading
-        The same as JSON values: `read_log(other, like=log.reading)` reads another file in the same way.
-    remarks
-        What is doubtful about the source. Every report on the log repeats them.
+    events, timed, notes, reading, remarks
+        As in `EventLog`.
     """
 
     events: pd.DataFrame
@@ -66,29 +58,6 @@ class EventLog:
     notes: tuple[str, ...] = ()
     reading: Mapping[str, Any] = field(default_factory=dict)
     remarks: tuple[Remark, ...] = ()
-
-    @classmethod
-    def from_traces(cls, traces: Iterable[Sequence[str]]) -> "EventLog":
-        """A small log for an example.
-
-        Parameters
-        ----------
-        traces
-            The activities of each case.
-
-        Returns
-        -------
-        EventLog
-            Cases "0", "1", ... that start a day apart, with an event every hour.
-        """
-        rows = [(str(i), a, 24 * i + j) for i, trace in enumerate(traces) for j, a in enumerate(trace)]
-        events = pd.DataFrame(rows, columns=[CASE, ACTIVITY, TIMESTAMP]).astype(
-            {CASE: "str", ACTIVITY: "str"}
-        )
-        start = pd.Timestamp("2024-01-01", tz="UTC")
-        events[TIMESTAMP] = (start + pd.to_timedelta(events[TIMESTAMP], unit="h")).dt.as_unit("us")
-        events[OFFSET] = np.int16(0)
-        return cls(events)
 
     def __len__(self) -> int:
         return len(self.bounds) - 1
@@ -154,6 +123,60 @@ class EventLog:
         traces = [tuple(names[first:last]) for first, last in pairwise(self.bounds.tolist())]
         return pd.Series(traces, index=self.case_ids, dtype=object, name="trace")
 
+# %% ../../nbs/1_logs/00_log.ipynb #41165571
+class _Choices(_Cases):
+    def filter(self, keep: NDArray[np.bool_]) -> Self:
+        """Choose events.
+
+        Parameters
+        ----------
+        keep
+            For each event, whether it stays.
+
+        Returns
+        -------
+        EventLog
+            Those events. A case that loses all its events is gone.
+        """
+        return replace(self, events=self.events[keep].reset_index(drop=True))
+
+    def select(self, case_ids: Iterable[str]) -> Self:
+        """Choose cases.
+
+        Parameters
+        ----------
+        case_ids
+            Their ids. An unknown one is an error.
+
+        Returns
+        -------
+        EventLog
+            Those cases, in this log's order.
+        """
+        wanted = [case_ids] if isinstance(case_ids, str) else [str(case) for case in case_ids]
+        found = self.case_ids.get_indexer(wanted)
+        if (found < 0).any():
+            raise InputError(f"The log has no case {wanted[int(np.argmax(found < 0))]!r}.")
+        return self.filter(np.isin(self.case_index, found))
+
+    @property
+    def shape(self) -> tuple[int]:
+        """The number of cases. With `log[positions]`, it lets scikit-learn split a log as it splits an array."""
+        return (len(self),)
+
+    def __getitem__(self, positions: Any) -> Self:
+        """The cases at these positions, in that order. They are a slice, a list or a mask."""
+        cases = np.arange(len(self))[positions]
+        if cases.ndim != 1 or len(np.unique(cases)) < len(cases):
+            raise InputError(
+                "Choose cases by a slice, a mask or a list of distinct positions, as in log[:10]."
+            )
+        lengths = np.diff(self.bounds)[cases]
+        rows = np.repeat(self.bounds[cases] - lengths.cumsum() + lengths, lengths) + np.arange(lengths.sum())
+        return replace(self, events=self.events.take(rows).reset_index(drop=True))
+
+# %% ../../nbs/1_logs/00_log.ipynb #5e390ce3
+class _Timing(_Choices):
     @cached_property
     def times(self) -> NDArray[np.int64]:
         """For each event, microseconds since 1970 in UTC."""
@@ -195,7 +218,7 @@ class EventLog:
         pending = np.zeros(len(self.events), bool) if self._executions is None else self._executions.pending
         return pending | self.events[IN_PROGRESS].to_numpy(bool) if IN_PROGRESS in self.events else pending
 
-    def executions(self) -> "EventLog":
+    def executions(self) -> Self:
         """Count the start and the end of an activity as one event, unless names carry the lifecycle.
 
         Returns
@@ -212,6 +235,24 @@ class EventLog:
             added[IN_PROGRESS] = self.in_progress
         return replace(self, events=self.events.assign(**added)).filter(found.kept)
 
+    def with_lifecycle(self) -> Self:
+        """Tell the stages of an activity apart by name.
+
+        Returns
+        -------
+        EventLog
+            Activities named `name+lifecycle`, if the log has several lifecycle values and they are not yet.
+        """
+        if LIFECYCLE not in self.events or self.events[LIFECYCLE].nunique() < 2:
+            return self
+        pairs = self.events[[ACTIVITY, LIFECYCLE]].dropna().drop_duplicates()
+        if all(name.endswith(f"+{stage}") for name, stage in pairs.itertuples(index=False)):
+            return self
+        names = (self.events[ACTIVITY] + "+" + self.events[LIFECYCLE]).fillna(self.events[ACTIVITY])
+        return replace(self, events=self.events.assign(**{ACTIVITY: names}))
+
+# %% ../../nbs/1_logs/00_log.ipynb #3cbf8d2a
+class _Columns(_Timing):
     @property
     def attributes(self) -> list[str]:
         """The columns that describe events and cases: all but the case, the activity and those of the time."""
@@ -261,71 +302,86 @@ class EventLog:
             )
         return self.events[found]
 
-    def filter(self, keep: NDArray[np.bool_]) -> "EventLog":
-        """Choose events.
+# %% ../../nbs/1_logs/00_log.ipynb #8746d875
+def _counts(log: _Columns) -> str:
+    counts = [
+        (len(log), "case", "cases"),
+        (len(log.events), "event", "events"),
+        (len(log.activities), "activity", "activities"),
+    ]
+    return ", ".join(f"{count:,} {one if count == 1 else many}" for count, one, many in counts)
+
+
+def _summary(log: _Columns) -> str:
+    lines = [_counts(log)]
+    if len(log):
+        lengths = np.diff(log.bounds)
+        variants = {log.codes[first:last].tobytes() for first, last in pairwise(log.bounds.tolist())}
+        lines.append(f"Variants: {len(variants):,}")
+        lines.append(
+            f"Events per case: {lengths.min():,} to {lengths.max():,}, median {np.median(lengths):g}"
+        )
+    if len(log) and log.timed:
+        first, last = pd.to_datetime([log.local_times.min(), log.local_times.max()], unit="us")
+        days = (log.times[log.bounds[1:] - 1] - log.starts) / 86_400e6
+        lines.append(f"Period: {first:%Y-%m-%d %H:%M} to {last:%Y-%m-%d %H:%M}, local time")
+        lines.append(f"Days per case: median {np.median(days):,.1f}, longest {days.max():,.1f}")
+    elif not log.timed:
+        lines.append("The log has no times, so its events are in file order.")
+    kinds = {"i": "number", "u": "number", "f": "number", "b": "boolean", "M": "time", "m": "duration"}
+    types = log.events.dtypes[log.attributes]
+    for title, of_case in ("Event", False), ("Case", True):
+        names = [
+            f"{name} ({kinds.get(dtype.kind, 'text')})"
+            for name, dtype in types.items()
+            if name.startswith("case:") == of_case
+        ]
+        if names:
+            more = f", and {len(names) - 40} more" if len(names) > 40 else ""
+            lines.append(f"{title} attributes: {', '.join(names[:40])}{more}")
+    return "\n".join([*lines, *log.notes, *map(str, log.remarks)])
+
+# %% ../../nbs/1_logs/00_log.ipynb #d72dc4c0
+@dataclass(frozen=True, eq=False, repr=False)
+class EventLog(_Columns):
+    """Events in case and time order. `read_log` makes one from anything else.
+
+    Attributes
+    ----------
+    events
+        The table, with a row for each event.
+    timed
+        False if the source had no times.
+    notes
+        How the source was understood, in words.
+    reading
+        The same as JSON values: `read_log(other, like=log.reading)` reads another file in the same way.
+    remarks
+        What is doubtful about the source. Every report on the log repeats them.
+    """
+
+    @classmethod
+    def from_traces(cls, traces: Iterable[Sequence[str]]) -> "EventLog":
+        """A small log for an example.
 
         Parameters
         ----------
-        keep
-            For each event, whether it stays.
+        traces
+            The activities of each case.
 
         Returns
         -------
         EventLog
-            Those events. A case that loses all its events is gone.
+            Cases "0", "1", ... that start a day apart, with an event every hour.
         """
-        return replace(self, events=self.events[keep].reset_index(drop=True))
-
-    def select(self, case_ids: Iterable[str]) -> "EventLog":
-        """Choose cases.
-
-        Parameters
-        ----------
-        case_ids
-            Their ids. An unknown one is an error.
-
-        Returns
-        -------
-        EventLog
-            Those cases, in this log's order.
-        """
-        wanted = [case_ids] if isinstance(case_ids, str) else [str(case) for case in case_ids]
-        found = self.case_ids.get_indexer(wanted)
-        if (found < 0).any():
-            raise InputError(f"The log has no case {wanted[int(np.argmax(found < 0))]!r}.")
-        return self.filter(np.isin(self.case_index, found))
-
-    @property
-    def shape(self) -> tuple[int]:
-        """The number of cases. With `log[positions]`, it lets scikit-learn split a log as it splits an array."""
-        return (len(self),)
-
-    def __getitem__(self, positions: Any) -> "EventLog":
-        """The cases at these positions, in that order. They are a slice, a list or a mask."""
-        cases = np.arange(len(self))[positions]
-        if cases.ndim != 1 or len(np.unique(cases)) < len(cases):
-            raise InputError(
-                "Choose cases by a slice, a mask or a list of distinct positions, as in log[:10]."
-            )
-        lengths = np.diff(self.bounds)[cases]
-        rows = np.repeat(self.bounds[cases] - lengths.cumsum() + lengths, lengths) + np.arange(lengths.sum())
-        return replace(self, events=self.events.take(rows).reset_index(drop=True))
-
-    def with_lifecycle(self) -> "EventLog":
-        """Tell the stages of an activity apart by name.
-
-        Returns
-        -------
-        EventLog
-            Activities named `name+lifecycle`, if the log has several lifecycle values and they are not yet.
-        """
-        if LIFECYCLE not in self.events or self.events[LIFECYCLE].nunique() < 2:
-            return self
-        pairs = self.events[[ACTIVITY, LIFECYCLE]].dropna().drop_duplicates()
-        if all(name.endswith(f"+{stage}") for name, stage in pairs.itertuples(index=False)):
-            return self
-        names = (self.events[ACTIVITY] + "+" + self.events[LIFECYCLE]).fillna(self.events[ACTIVITY])
-        return replace(self, events=self.events.assign(**{ACTIVITY: names}))
+        rows = [(str(i), a, 24 * i + j) for i, trace in enumerate(traces) for j, a in enumerate(trace)]
+        events = pd.DataFrame(rows, columns=[CASE, ACTIVITY, TIMESTAMP]).astype(
+            {CASE: "str", ACTIVITY: "str"}
+        )
+        start = pd.Timestamp("2024-01-01", tz="UTC")
+        events[TIMESTAMP] = (start + pd.to_timedelta(events[TIMESTAMP], unit="h")).dt.as_unit("us")
+        events[OFFSET] = np.int16(0)
+        return cls(events)
 
     def summary(self) -> str:
         """Describe the log.
@@ -335,44 +391,10 @@ class EventLog:
         str
             What it holds, how its source was understood, and what is doubtful about it.
         """
-        lines = [self._counts()]
-        if len(self):
-            lengths = np.diff(self.bounds)
-            variants = {self.codes[first:last].tobytes() for first, last in pairwise(self.bounds.tolist())}
-            lines.append(f"Variants: {len(variants):,}")
-            lines.append(
-                f"Events per case: {lengths.min():,} to {lengths.max():,}, median {np.median(lengths):g}"
-            )
-        if len(self) and self.timed:
-            first, last = pd.to_datetime([self.local_times.min(), self.local_times.max()], unit="us")
-            days = (self.times[self.bounds[1:] - 1] - self.starts) / 86_400e6
-            lines.append(f"Period: {first:%Y-%m-%d %H:%M} to {last:%Y-%m-%d %H:%M}, local time")
-            lines.append(f"Days per case: median {np.median(days):,.1f}, longest {days.max():,.1f}")
-        elif not self.timed:
-            lines.append("The log has no times, so its events are in file order.")
-        kinds = {"i": "number", "u": "number", "f": "number", "b": "boolean", "M": "time", "m": "duration"}
-        types = self.events.dtypes[self.attributes]
-        for title, of_case in ("Event", False), ("Case", True):
-            names = [
-                f"{name} ({kinds.get(dtype.kind, 'text')})"
-                for name, dtype in types.items()
-                if name.startswith("case:") == of_case
-            ]
-            if names:
-                more = f", and {len(names) - 40} more" if len(names) > 40 else ""
-                lines.append(f"{title} attributes: {', '.join(names[:40])}{more}")
-        return "\n".join([*lines, *self.notes, *map(str, self.remarks)])
-
-    def _counts(self) -> str:
-        counts = [
-            (len(self), "case", "cases"),
-            (len(self.events), "event", "events"),
-            (len(self.activities), "activity", "activities"),
-        ]
-        return ", ".join(f"{count:,} {one if count == 1 else many}" for count, one, many in counts)
+        return _summary(self)
 
     def __repr__(self) -> str:
-        return f"EventLog({self._counts()})"
+        return f"EventLog({_counts(self)})"
 
     def _repr_html_(self) -> str:
         rows = self.events.head().to_html(index=False, max_cols=12, border=0, escape=True)

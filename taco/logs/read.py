@@ -88,6 +88,9 @@ def _read_names(
     return names, cases
 
 # %% ../../nbs/1_logs/05_read.ipynb #5c64e5f1
+_NO_EVENTS = "The log has no events. Check the export's filters."
+
+
 class EmptyLog(InputError):
     """The source is sound, and has no events."""
 
@@ -235,6 +238,26 @@ def _build(source: Source, roles: Roles, options: ReadOptions, like: Mapping[str
     _check_size(log)
     return replace(log, remarks=(*remarks, *attributes.remarks, *find_doubts(log, order.unordered)))
 
+# %% ../../nbs/1_logs/05_read.ipynb #fe5d2a7d
+def _read(
+    source: LogLike, given: Mapping[str, Any], options: ReadOptions, like: Mapping[str, Any]
+) -> EventLog:
+    """The log in `source`. `given` holds the user's columns for each role."""
+    if given["start"] is None and like.get("start") is False:
+        given = {**given, "start": False}
+    if isinstance(source, EventLog) and source.reading.get("keep_far_times"):
+        options = replace(options, keep_far_times=True)
+    expected = [name for role, names in given.items() for name in names_in(names or like.get(role))]
+    opened = open_source(source, expected, options, like)
+    if opened.table.typed and not len(opened.frame):  # with no events, it may have no columns either
+        raise EmptyLog(_NO_EVENTS)
+    roles = find_roles(opened, given, like)
+    if not len(opened.frame):
+        raise EmptyLog(_NO_EVENTS)
+    log = _build(opened, roles, options, like)
+    without = {role: False for role, names in given.items() if names is False}
+    return replace(log, reading={**log.reading, **without})
+
 # %% ../../nbs/1_logs/05_read.ipynb #e6cabfc0
 def read_log(
     source: LogLike,
@@ -302,9 +325,6 @@ def read_log(
     same_roles = isinstance(source, EventLog) and all(names is None for names in given.values())
     if same_roles and timezone is None and not drop_copies:
         return cast(EventLog, source)
-    like = like or {}
-    if start is None and like.get("start") is False:
-        given["start"] = False
     options = ReadOptions(
         dayfirst,
         time_format,
@@ -317,22 +337,10 @@ def read_log(
         drop_copies,
         keep_far_times,
     )
-    if isinstance(source, EventLog):
-        options = replace(
-            options, keep_far_times=keep_far_times or source.reading.get("keep_far_times", False)
-        )
-    expected = [name for role, names in given.items() for name in names_in(names or like.get(role))]
-    opened = open_source(source, expected, options, like)
-    roles = find_roles(opened, given, like) if len(opened.frame) or not opened.table.typed else {}
-    if not len(opened.frame):
-        raise EmptyLog("The log has no events. Check the export's filters.")
-    log = _build(opened, roles, options, like)
-    refused_roles = {role: False for role, names in given.items() if names is False}
-    log = replace(log, reading={**log.reading, **refused_roles})
+    log = _read(source, given, options, like or {})
     if same_roles:
-        log = replace(
-            log, reading={**log.reading, **source.reading, **({"timezone": timezone} if timezone else {})}
-        )
+        zone = {"timezone": timezone} if timezone else {}
+        log = replace(log, reading={**log.reading, **source.reading, **zone})
     for remark in log.remarks:
         warnings.warn(remark, stacklevel=2)
     return log

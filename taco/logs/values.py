@@ -132,7 +132,7 @@ def _could_be_typed(column: pd.Series) -> bool:
     typed = pc.match_substring_regex(sample, rf"^(?:true|false|-?inf)$|{starts_a_number}|{_DATE}")
     return len(sample) < _SAMPLE_CELLS // 2 or bool(pc.any(typed).as_py())
 
-
+# %% ../../nbs/1_logs/02_values.ipynb #dbbeef92
 def _read_numbers(
     column: pd.Series, cells: pa.Array, codes: pa.Array, typed: pd.Series, measured: bool
 ) -> _Readings:
@@ -175,7 +175,7 @@ def _read_numbers(
             )
     return _Readings(forms, remark)
 
-
+# %% ../../nbs/1_logs/02_values.ipynb #7a5e9786
 def _read_dates(column: pd.Series, cells: pa.Array, codes: pa.Array, clock: Clock) -> _Readings:
     """A `column` as times. Its distinct plain `cells` lie in the rows that `codes` give."""
     texts = pd.Series(pc.utf8_upper(cells), dtype="str")
