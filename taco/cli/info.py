@@ -48,7 +48,8 @@ def _describe_saved(path: str) -> str:
         return "\n".join(["A saved model.", *lines, *columns])
 
     def monitor(meta: dict[str, Any], arrays: object) -> str:
-        held = f"{len(meta['cases']):,} open cases and {len(meta['constraints']):,} constraints"
+        counts = {"open case": len(meta["cases"]), "constraint": len(meta["constraints"])}
+        held = " and ".join(f"{count:,} {what}{'s' * (count != 1)}" for what, count in counts.items())
         of_model = "It has no model." if meta["model"] is None else model(meta["model"], arrays)
         return f"A monitor's snapshot, with {held}.\n{of_model}"
 

@@ -21,7 +21,7 @@ from numpy.typing import NDArray
 
 from ..base.errors import InputError, Remark
 from .columns import listing, named_column
-from .lifecycle import Executions, find_executions
+from .lifecycle import Executions, carry_lifecycle, find_executions
 
 # %% ../../nbs/1_logs/00_log.ipynb #7e84c041
 CASE = "case:concept:name"
@@ -226,8 +226,10 @@ class _Timing(_Choices):
         EventLog
             The same cases. Each execution stands where it ends, and has its `start_timestamp`.
         """
+        if LIFECYCLE in self.events and carry_lifecycle(self.codes, self.activities, self.events[LIFECYCLE]):
+            return self
         found = self._executions
-        if found is None or found.named or found.kept.all():
+        if found is None or found.kept.all():
             return self
         starts = np.minimum(self.event_starts, self.event_starts[found.start_rows])
         added = {START: pd.Series(starts.view("datetime64[us]")).dt.tz_localize("UTC")} if self.timed else {}
@@ -322,7 +324,9 @@ def _summary(log: _Columns) -> str:
             f"Events per case: {lengths.min():,} to {lengths.max():,}, median {np.median(lengths):g}"
         )
     if len(log) and log.timed:
-        first, last = pd.to_datetime([log.local_times.min(), log.local_times.max()], unit="us")
+        first, last = pd.to_datetime(
+            [(log.local_times - log.times + log.event_starts).min(), log.local_times.max()], unit="us"
+        )
         days = (log.times[log.bounds[1:] - 1] - log.starts) / 86_400e6
         lines.append(f"Period: {first:%Y-%m-%d %H:%M} to {last:%Y-%m-%d %H:%M}, local time")
         lines.append(f"Days per case: median {np.median(days):,.1f}, longest {days.max():,.1f}")
