@@ -29,7 +29,6 @@ from taco.cli.options import (
     open_rules,
 )
 from .training import add_device
-from ..monitoring.json_lines import MAX_LINE_BYTES as MAX_LINE_BYTES
 from ..monitoring.service import Service
 
 # %% ../../nbs/9_present/15_monitoring.ipynb #75f98dff

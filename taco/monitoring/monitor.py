@@ -29,8 +29,6 @@ from ..logs.intake import name_of, read_like, reading_of
 from ..logs.log import ACTIVITY, CASE, ROLES, TIMESTAMP, EventLog, microseconds_of
 from ..logs.read import LogLike, read_log
 from ..logs.times import parse_times
-from .cases import MAX_BYTES as MAX_BYTES
-from .cases import MAX_CASES as MAX_CASES
 from .cases import OpenCase
 from .processing import StreamState, process
 from .snapshots import dump_stream, restore_stream
