@@ -77,7 +77,7 @@ class Population:
             f", from {day_of(log, log.starts.min())} to {day_of(log, log.times.max())}" if log.timed else ""
         )
         account = (f"The log has {len(log):,} cases{period}.", (labels.standing or export).summary)
-        population = cls(export, labels, log.executions(), values.reindex(log.case_ids), account)
+        population = cls(export, labels, log.executions(), values, account)
         if labels.source["kind"] == "duration":
             return population.without(unknown, "started too recently to tell whether they are slow")
         pending = unknown & export.is_open & (labels.source["kind"] != "given")
@@ -94,7 +94,7 @@ class Population:
         """Leave out some `cases`, and say why."""
         if not cases.any():
             return self
-        values = self.values[~cases]
+        values = self.values[self.values.index.isin(self.log.case_ids[~cases])]
         account = (*self.account, f"Left out: {cases.sum():,} of the cases, which {reason}.")
         return replace(self, log=self.log.filter(~cases[self.log.case_index]), values=values, account=account)
 
