@@ -54,7 +54,9 @@ _ANSWERS = {"true": 1.0, "1": 1.0, "1.0": 1.0, "yes": 1.0, "false": 0.0, "0": 0.
 
 
 def _as_numbers(labels: Labels, log: EventLog) -> NDArray[np.float64]:
-    values = align_labels(labels, log.case_ids)
+    values = (
+        align_labels(labels, log.case_ids) if labels.source["kind"] == "given" else labels.values.dropna()
+    )
     numbers = values.astype(str).str.strip().str.lower().map(_ANSWERS)
     if numbers.isna().any():
         raise InputError(
