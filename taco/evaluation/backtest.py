@@ -91,7 +91,7 @@ def _workloads(export: Export, dates: NDArray[np.int64], horizon: Any, seed: int
                 }.items():
                     counts = work[np.flatnonzero((start < log.times) & (log.times <= stop))].sum(0)
                     table[name] = pd.Series(counts, [*log.activities, table.index[-1]])
-                tables[then.moment] = table
+                tables[pd.Timestamp(date, unit="us", tz="UTC")] = table
     return pd.concat(tables, names=["date"]) if tables else pd.DataFrame()
 
 

@@ -34,7 +34,7 @@ def what_came(
     ends = np.where(export.is_open[cases], export.now[cases], log.times[last])
     scored = (due != NEVER) & (then.now <= due) & (due < export.now[cases])
     columns = {
-        "date": then.moment,
+        "date": then.moment and then.moment.tz_localize(None),
         "events": then.log.positions[then.last] + 1,
         "age": (then.now - then.log.starts) / SECOND,
         "watched": (export.now[cases] - then.now) / SECOND,

@@ -218,8 +218,8 @@ class Forecast(Prospects):
         return {name: (truth.final, truth.settled[own.last]) for name, truth in truths.items()}
 
     def dates(self, times: NDArray[np.int64]) -> pd.DatetimeIndex:
-        """Microseconds as datetimes on the export's clock."""
-        zone = "UTC" if self.export.moment is None else self.export.moment.tz
+        """Microseconds as datetimes in the zone that the log was read with, or else in UTC like its events."""
+        zone = self.export.log.reading.get("timezone") or "UTC"
         known = times if self.export.log.timed else np.full_like(times, NEVER)
         return pd.DatetimeIndex(known.view("datetime64[us]"), tz="UTC").tz_convert(zone)
 

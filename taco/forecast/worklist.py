@@ -160,5 +160,8 @@ def make_worklist(forecast: Forecast, due: NDArray[np.int64] | None) -> pd.DataF
     }
     shown = ["due", "end", "end_low", "end_high", "next_activity", "open", "late", *forecast.risks]
     worklist = pd.DataFrame(columns, table.index).join(table[[name for name in shown if name in table]])
+    if export.moment is not None:
+        for name in worklist.select_dtypes("datetimetz"):
+            worklist[name] = worklist[name].dt.tz_convert(export.moment.tz)
     worklist["reason"] = pd.array(reasons.to_numpy(), "str")
     return worklist.iloc[np.lexsort([due, np.where(overdue, now - due.clip(0), -urgency.round(2)), status])]

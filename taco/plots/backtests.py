@@ -37,7 +37,7 @@ def plot_backtest(result: "Backtest", ax: Axes | None = None) -> Axes:
     ax = canvas(ax, grid="y")
     errors = result.by_date
     for name, colour in zip(errors, PALETTE, strict=False):
-        ax.plot(errors.index.tz_localize(None), errors[name], "o-", color=colour, markersize=4, label=name)
+        ax.plot(errors.index, errors[name], "o-", color=colour, markersize=4, label=name)
     ax.set_ylim(bottom=0)
     ax.xaxis.set_major_locator(locator := AutoDateLocator(minticks=3, maxticks=8))  # type: ignore[no-untyped-call]
     ax.xaxis.set_major_formatter(ConciseDateFormatter(locator))  # type: ignore[no-untyped-call]
