@@ -35,8 +35,8 @@ def try_out(scripts: Path, folder: Path) -> None:
     }
     for title, (program, *arguments), expected in [
         ("no development package", ["python", "-c", NO_DEVELOPMENT_PACKAGE], ""),
-        ("taco demo", ["taco", "demo", "-o", "demo"], "next_activity"),
-        ("the README's example", ["python", "-c", example], "next_activity"),
+        ("taco demo", ["taco", "demo", "-o", "demo"], "at risk"),
+        ("the README's example", ["python", "-c", example], "at risk"),
         ("taco explain", ["taco", "explain", "demo/claims.csv", "--slower-than", "20d"], "slow"),
     ]:
         done = subprocess.run(

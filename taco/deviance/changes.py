@@ -106,7 +106,7 @@ class Change:
         """What changed, in words."""
         return [each.sentence for each in self.differences]
 
-
+# %% ../../nbs/3_deviance/22_changes.ipynb #158d486c
 @dataclass(frozen=True, repr=False)
 class Changes:
     """The changes of a process, oldest first. It can be counted, indexed and looped over, as a list can.

@@ -164,7 +164,7 @@ def _replay(
         (),
     )
 
-
+# %% ../../nbs/8_evaluate/13_backtest.ipynb #098dcd85
 def backtest(
     model: Predictor,
     log: LogLike,

@@ -9,6 +9,7 @@ __all__ = ['MODEL', 'MARGIN', 'STAGES', 'FEWEST_FORECASTS', 'Backtest']
 import html
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -23,6 +24,26 @@ STAGES = 8
 FEWEST_FORECASTS = 30
 
 
+def _by_date(said: pd.DataFrame, came: pd.DataFrame) -> dict[Any, float]:
+    dates = came.groupby("date").indices
+    return {
+        date: score_forecasts(said.iloc[rows], came.iloc[rows], [])["error"] for date, rows in dates.items()
+    }
+
+
+def _earliness(said: pd.DataFrame, came: pd.DataFrame, risks: list[str]) -> pd.DataFrame:
+    events = came["events"].to_numpy()
+    edges = np.unique(np.quantile(events, np.arange(STAGES) / STAGES, method="lower"))
+    stages = edges[np.searchsorted(edges, events, "right") - 1]
+    table = pd.DataFrame(np.nan, pd.Index(edges, name="events"), risks)
+    for name in risks:
+        for stage in edges:
+            weights = weights_of(came, name) * (stages == stage)
+            if (weights > 0).sum() >= FEWEST_FORECASTS:
+                table.loc[stage, name] = auc_of(came[name].to_numpy(), said[name].to_numpy(), weights)
+    return table
+
+# %% ../../nbs/8_evaluate/12_backtest_result.ipynb #b7d9214f
 @dataclass(frozen=True, eq=False, repr=False)
 class Backtest:
     """What a model would have said on past dates, and what came.
@@ -56,30 +77,14 @@ class Backtest:
     @cached_property
     def by_date(self) -> pd.DataFrame:
         """The error of the end in days, for each date and each of the model and its rivals."""
-        errors = {
-            date: {
-                name: score_forecasts(said.iloc[rows], self.came.iloc[rows], [])["error"]
-                for name, said in self.said.items()
-            }
-            for date, rows in self.came.groupby("date").indices.items()
-        }
-        return pd.DataFrame(errors).T.rename_axis("date")
+        return pd.DataFrame(
+            {name: _by_date(said, self.came) for name, said in self.said.items()}
+        ).rename_axis("date")
 
     @cached_property
     def earliness(self) -> pd.DataFrame:
         """How early each risk can be trusted: the model's AUC by the number of events that the case had had."""
-        events = self.came["events"].to_numpy()
-        edges = np.unique(np.quantile(events, np.arange(STAGES) / STAGES, method="lower"))
-        stages = edges[np.searchsorted(edges, events, "right") - 1]
-        table = pd.DataFrame(np.nan, pd.Index(edges, name="events"), self.risks)
-        for name in self.risks:
-            for stage in edges:
-                weights = weights_of(self.came, name) * (stages == stage)
-                if (weights > 0).sum() >= FEWEST_FORECASTS:
-                    table.loc[stage, name] = auc_of(
-                        self.came[name].to_numpy(), self.said[MODEL][name].to_numpy(), weights
-                    )
-        return table
+        return _earliness(self.said[MODEL], self.came, self.risks)
 
     @property
     def retrain(self) -> bool | None:

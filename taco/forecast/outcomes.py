@@ -19,6 +19,7 @@ from ..base.errors import InputError, Option, Remark
 from ..declare.checking import check
 from ..declare.constraints import Constraint
 from ..declare.files import as_constraints
+from ..declare.templates import define_template, definitions
 from taco.deviance.labels import (
     Labels,
     align_labels,
@@ -100,7 +101,7 @@ class Outcome:
         if isinstance(given, str) and given not in export.log.activities and "[" in given:
             given = as_constraints(given)[0]
         if isinstance(given, Constraint):
-            return cls({"kind": "constraint", "text": str(given)})
+            return cls({"kind": "constraint", "text": str(given), "templates": definitions([given.template])})
         if isinstance(given, Labels | pd.Series | Mapping):
             labels = remake(as_labels(given), export)
         elif isinstance(given, Iterable | int):
@@ -129,6 +130,8 @@ class Outcome:
             settled[export.last] |= export.is_open & (export.now > due)
             return Truth(settled[export.last].astype(np.float64), settled)
         if source["kind"] == "constraint":
+            for definition in source["templates"]:
+                define_template(*definition)
             rule = as_constraints(source["text"])[0]
             violated = (check(finished, rule)["verdict"] == "violated").to_numpy(np.float64)
             settled = _settled_by(rule, log)

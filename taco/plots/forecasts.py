@@ -188,7 +188,7 @@ def plot_confusion(result: "Evaluation", ax: Axes | None = None, *, most: int = 
 
 _LINES = ({"color": BLUE, "marker": "o", "zorder": 3}, {"color": GREY, "marker": "s"})
 
-
+# %% ../../nbs/9_present/05_forecasts.ipynb #3ef4b94b
 def plot_accuracy_by_length(result: "Evaluation", ax: Axes | None = None) -> Axes:
     """The accuracy after each number of events. The longest 1% of prefixes are too few, and are left out.
 

@@ -103,7 +103,7 @@ def _either_order(log: EventLog, activities: Sequence[str]) -> list[tuple[str, s
     pairs.sort(key=lambda pair: -before[pair[::-1]])
     return [(activities[a], activities[b]) for a, b in pairs[:MOST_ORDERS]]
 
-
+# %% ../../nbs/4_survival/00_situations.ipynb #43756df0
 @dataclass(frozen=True)
 class Situations:
     """How cases are described, as learned from a training log."""
