@@ -77,14 +77,32 @@ class NextEventPredictor(Estimator):
     def predict(
         self, log: LogLike, cases: Iterable[str] | None = None, *, alone: bool = False
     ) -> pd.DataFrame:
-        """The rows of `predict_events` for each case's last event, indexed by case id."""
+        """The forecast just after each case's last event.
+
+        Parameters
+        ----------
+        log, cases, alone : as for `predict_events`
+
+        Returns
+        -------
+        The columns of `predict_events`, indexed by case id.
+        """
         log, events = self._rows(log, cases, last=True)
         return _forecasts(self.fitted, log, events, alone).set_axis(log.case_ids[log.case_index[events]])
 
     def predict_proba(
         self, log: LogLike, cases: Iterable[str] | None = None, *, alone: bool = False
     ) -> pd.DataFrame:
-        """The rows of `predict_events_proba` for each case's last event, indexed by case id."""
+        """The chances just after each case's last event.
+
+        Parameters
+        ----------
+        log, cases, alone : as for `predict_events`
+
+        Returns
+        -------
+        The columns of `predict_events_proba`, indexed by case id.
+        """
         log, events = self._rows(log, cases, last=True)
         return _chances(self.fitted, log, events, alone).set_axis(log.case_ids[log.case_index[events]])
 
