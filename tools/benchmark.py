@@ -44,7 +44,7 @@ COLUMNS = [
 
 
 class Network(EventPredictor):
-    """The network of `Predictor`, whose forecasts at each event are its own. It infers which training cases are open."""
+    """The network of `Predictor`, left to infer which of its training cases are open."""
 
     def fit(self, log: Any, validation: Any = None, complete: Any = None, *, as_of: Any = None) -> Self:
         return super().fit(log, validation, as_of=as_of)

@@ -34,8 +34,8 @@ class GraphGRUCell(nn.Module):
         h_z, h_r, h_h = self.from_state(operator @ h).chunk(3, 1)
         update = torch.sigmoid(x_z + h_z)
         reset = torch.sigmoid(x_r + h_r)
-        candidate = torch.tanh(x_h.addcmul(reset, h_h))
-        return candidate.lerp(h, update)
+        candidate = torch.tanh(x_h + reset * h_h)
+        return update * h + (1 - update) * candidate
 
 # %% ../../nbs/4_nn/00_cell.ipynb #5dd22ebc
 def max_readout(states: Tensor) -> Tensor:

@@ -34,6 +34,17 @@ from .recipe import Recipe
 from .saving import dump_model, restore_model
 
 # %% ../../nbs/5_predict/20_estimator.ipynb #37fad4c7
+def _saved_options(options: PredictorOptions) -> dict[str, Any]:
+    """The options as JSON. The model holds the net and the parts, and the device is chosen when it is opened."""
+    unsaved = ("device", "n_jobs", *PARTS)
+    attributes = options.attributes
+    return {name: value for name, value in options.get_params().items() if name not in unsaved} | {
+        "attributes": attributes if isinstance(attributes, str | None) else list(attributes),
+        "net": options.net if options.net in ("split", "inductive") else None,
+        "recipe": asdict(options.recipe),
+    }
+
+# %% ../../nbs/5_predict/20_estimator.ipynb #652d8a80
 class StoredPredictor(PredictorOptions):
     """The options of a predictor, and what it has learned."""
 
@@ -93,18 +104,7 @@ class StoredPredictor(PredictorOptions):
     def to_archive(self) -> tuple[dict[str, Any], Arrays]:
         """The fitted predictor as JSON and arrays."""
         meta, arrays = dump_model(self.fitted, self.parts_)
-        options = {
-            name: value
-            for name, value in self.get_params().items()
-            if name not in ("device", "n_jobs", *PARTS)
-        }
-        options |= {
-            "attributes": self.attributes
-            if isinstance(self.attributes, str | None)
-            else list(self.attributes),
-            "net": self.net if self.net in ("split", "inductive") else None,
-            "recipe": asdict(self.recipe),
-        }
+        options = _saved_options(self)
         learned = {"summary": self.summary_, "reading": self.reading_, "interrupted": self.interrupted_}
         return {
             "model": meta,

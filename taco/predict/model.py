@@ -111,6 +111,24 @@ def events_per_batch(network: Network, context: bool = True) -> int:
     return max(1, BATCH_VALUES // (width + (followers + 4) * sizes.classes))
 
 # %% ../../nbs/5_predict/07_model.ipynb #1ee77416
+def _combine(members: list[list[Output]], context_share: float) -> Output:
+    """The mean of the members' best forecasts, with a share of what the context changed in the next class."""
+    outputs = []
+    for forecasts in members:
+        best = forecasts[-1]
+        if len(forecasts) > 1:
+            best = best._replace(activity=forecasts[0].activity.lerp(best.activity, context_share))
+        outputs.append(best)
+    if len(outputs) == 1:
+        return outputs[0]
+    return Output._make(torch.stack(parts).mean(0) for parts in zip(*outputs, strict=True))
+
+
+def _time_columns(next_time: NDArray[np.float64], remaining: NDArray[np.float64]) -> NDArray[np.timedelta64]:
+    seconds = np.stack([np.minimum(next_time, remaining), remaining], 1).reshape(len(TIME_COLUMNS), -1).T
+    return np.rint(seconds * 1000).astype("timedelta64[ms]").astype("timedelta64[us]")
+
+# %% ../../nbs/5_predict/07_model.ipynb #08321424
 @dataclass(frozen=True, eq=False)
 class Model:
     """An encoder, one or more networks, and their calibration."""
@@ -159,19 +177,12 @@ class Model:
         batch = inputs.take(packing.events).to_batch(
             packing.sizes, self.device, before.kinds if before else None, asked
         )
-        outputs, states = [], []
+        states = before.states if before else [None] * len(self.networks)
         with threads_for(self.networks[0], len(packing.events) / len(packing.sizes)):
-            for member, network in enumerate(self.networks):
-                forecasts, state = network(batch, before.states[member] if before else None)
-                alone, best = forecasts[0], forecasts[-1]
-                if best is not alone:
-                    best = best._replace(activity=alone.activity.lerp(best.activity, self.context_share))
-                outputs.append(best)
-                states.append(state)
-            if len(outputs) > 1:
-                best = Output._make(torch.stack(parts).mean(0) for parts in zip(*outputs, strict=True))
+            results = [network(batch, state) for network, state in zip(self.networks, states, strict=True)]
+            output = _combine([forecasts for forecasts, _ in results], self.context_share)
         kinds = batch.plan.last_kinds if batch.plan else np.zeros((len(packing.cases), 0), np.int32)
-        return best, Memory(kinds, states)
+        return output, Memory(kinds, [state for _, state in results])
 
     def outputs(
         self, log: EventLog, events: NDArray[np.int64], alone: bool = False, inputs: Inputs | None = None
@@ -213,8 +224,6 @@ class Model:
     ) -> tuple[NDArray[np.int64], NDArray[np.float32], NDArray[np.timedelta64]]:
         """For each event: the likeliest class, its chance, and the `TIME_COLUMNS`, to the millisecond."""
         chances = self.probabilities(output)
-        remaining = self.remaining_scale.read(output.remaining_time)
-        seconds = np.stack([np.minimum(self.next_scale.read(output.next_time), remaining), remaining], 1)
-        milliseconds = np.rint(seconds.reshape(len(TIME_COLUMNS), -1).T * 1000).astype("timedelta64[ms]")
-        times = milliseconds.astype("timedelta64[us]")
+        next_time = self.next_scale.read(output.next_time)
+        times = _time_columns(next_time, self.remaining_scale.read(output.remaining_time))
         return chances.argmax(1), chances.max(1), times if self.timed else np.full_like(times, "NaT")

@@ -13,8 +13,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..logs.durations import SECOND
-from ..logs.exports import Complete as Complete
-from ..logs.exports import completed_cases as completed_cases
 from ..logs.log import EventLog
 from ..nn.loss import NOT_THE_END
 
