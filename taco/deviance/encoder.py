@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -83,14 +83,14 @@ _SEARCHED_RULES = 5
 _SEARCHED_CONDITIONS = 4
 
 
-def readable_attributes(encoder: "DeclareEncoder", log: EventLog, hidden: Sequence[str]) -> list[str]:
+def readable_attributes(encoder: "_Options", log: EventLog, hidden: Sequence[str]) -> list[str]:
     """The attributes of `log` that the conditions of `encoder` may read, beside the `hidden` ones."""
     ignored = [log.column_name(name) or name for name in encoder.ignore]
     variants = filter(_VARIANT.fullmatch, log.events)
     return usable_attributes(log, [*ignored, *hidden, *variants]) if encoder.data else []
 
 
-def check_options(encoder: "DeclareEncoder", log: EventLog) -> None:
+def check_options(encoder: "_Options", log: EventLog) -> None:
     """Refuse options of `encoder` that make no sense, or do not fit `log`."""
     check_share(encoder.support, "support")
     with_vacuous(np.zeros(0, np.int8), encoder.vacuous)
@@ -115,7 +115,7 @@ def _templates(names: Sequence[str] | None, simplify: bool) -> list[Template]:
 
 
 def _candidates(
-    encoder: "DeclareEncoder", indexed: IndexedLog, classes: Classes, hidden: Sequence[str]
+    encoder: "_Options", indexed: IndexedLog, classes: Classes, hidden: Sequence[str]
 ) -> Evidence:
     log = indexed.log
     templates = _templates(encoder.templates, encoder.simplify)
@@ -147,7 +147,7 @@ def _candidates(
 
 
 def _choose(
-    encoder: "DeclareEncoder",
+    encoder: "_Options",
     log: EventLog,
     classes: Classes,
     hidden: Sequence[str],
@@ -169,37 +169,8 @@ def _choose(
     return list(dict.fromkeys(questions.take(chosen).evidence.constraints)), questions.take(sorted(chosen))
 
 # %% ../../nbs/3_deviance/08_encoder.ipynb #21d0e04c
-class DeclareEncoder(TransformerMixin, BaseEstimator):
-    """Chooses the constraints that tell classes of cases apart, and encodes cases by them.
-
-    Parameters
-    ----------
-    support
-        The share of some class in which a candidate's activities must occur, and which must satisfy it.
-    coverage
-        How many chosen constraints each case should satisfy non-vacuously.
-    vacuous
-        The value of vacuous satisfaction, 0 or 1.
-    templates
-        The names of the templates to try, or None for the standard ones.
-    data
-        Whether to discover data conditions.
-    runs
-        Whether to try runs of activities, and numbers of repeats.
-    simplify
-        Whether to drop repeats and disguises, and add the constraints that matter only together.
-    max_constraints
-        With `simplify`, how many the ranking may bring the total to.
-    max_activities
-        The most activities to make pairs of, or None for all.
-    max_cases
-        About how many cases to learn from, or None for all.
-    ignore
-        Attributes that no condition may read.
-    guard
-        True keeps what defines the labels out of the features, also when they come as a bare array. `Labels` name
-        the source outright, whatever `fit` is given. False reads whole cases and every attribute.
-    """
+class _Options(TransformerMixin, BaseEstimator):
+    """The options of the encoder, and the choice that they make."""
 
     def __init__(
         self,
@@ -231,7 +202,7 @@ class DeclareEncoder(TransformerMixin, BaseEstimator):
         self.guard = guard
 
     @classmethod
-    def paper(cls, **options: Any) -> "DeclareEncoder":
+    def paper(cls, **options: Any) -> Self:
         """The paper's procedure exactly: the standard templates, Fisher ranking and coverage, on every case.
 
         Parameters
@@ -274,6 +245,10 @@ class DeclareEncoder(TransformerMixin, BaseEstimator):
             self, log, classes, hidden, range(classes.max() + 1) if explained is None else explained
         )
 
+# %% ../../nbs/3_deviance/08_encoder.ipynb #6719da86
+class _Fitting(_Options):
+    """Fits and transforms behind the guards."""
+
     def _guarded(self, log: EventLog, labels: Any) -> Labels:
         bare = isinstance(labels, np.ndarray)
         if isinstance(labels, list | tuple | np.ndarray):
@@ -288,7 +263,7 @@ class DeclareEncoder(TransformerMixin, BaseEstimator):
             return Labels(as_labels(labels).values)
         return recognise(log, labels) if bare else as_labels(labels)
 
-    def fit(self, log: LogLike, labels: Any = None, *, y: Any = None) -> "DeclareEncoder":
+    def fit(self, log: LogLike, labels: Any = None, *, y: Any = None) -> Self:
         """Choose `constraints_`.
 
         Parameters
@@ -353,6 +328,54 @@ class DeclareEncoder(TransformerMixin, BaseEstimator):
         table = with_vacuous(outcomes_after(log, self.cut_, constraints), self.vacuous)
         return pd.DataFrame(table, index=log.case_ids, columns=list(map(str, constraints)), copy=False)
 
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """Name the columns of `transform`.
+
+        Parameters
+        ----------
+        input_features
+            Not used; scikit-learn passes it.
+
+        Returns
+        -------
+        ndarray
+            The chosen constraints as text.
+        """
+        return np.array(list(map(str, self._fitted())), dtype=object)
+
+# %% ../../nbs/3_deviance/08_encoder.ipynb #6bc849ce
+class DeclareEncoder(_Fitting):
+    """Chooses the constraints that tell classes of cases apart, and encodes cases by them.
+
+    Parameters
+    ----------
+    support
+        The share of some class in which a candidate's activities must occur, and which must satisfy it.
+    coverage
+        How many chosen constraints each case should satisfy non-vacuously.
+    vacuous
+        The value of vacuous satisfaction, 0 or 1.
+    templates
+        The names of the templates to try, or None for the standard ones.
+    data
+        Whether to discover data conditions.
+    runs
+        Whether to try runs of activities, and numbers of repeats.
+    simplify
+        Whether to drop repeats and disguises, and add the constraints that matter only together.
+    max_constraints
+        With `simplify`, how many the ranking may bring the total to.
+    max_activities
+        The most activities to make pairs of, or None for all.
+    max_cases
+        About how many cases to learn from, or None for all.
+    ignore
+        Attributes that no condition may read.
+    guard
+        True keeps what defines the labels out of the features, also when they come as a bare array. `Labels` name
+        the source outright, whatever `fit` is given. False reads whole cases and every attribute.
+    """
+
     def fit_transform(self, log: LogLike, /, labels: Any = None, *, y: Any = None) -> pd.DataFrame:
         """Fit, and encode the same cases.
 
@@ -376,21 +399,6 @@ class DeclareEncoder(TransformerMixin, BaseEstimator):
             )
         return self.fit(log, labels).transform(log)
 
-    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
-        """Name the columns of `transform`.
-
-        Parameters
-        ----------
-        input_features
-            Not used; scikit-learn passes it.
-
-        Returns
-        -------
-        ndarray
-            The chosen constraints as text.
-        """
-        return np.array(list(map(str, self._fitted())), dtype=object)
-
     def save(self, path: str | Path) -> None:
         """Save the options and the chosen constraints, for `taco.load`.
 
@@ -409,7 +417,7 @@ class DeclareEncoder(TransformerMixin, BaseEstimator):
         write_archive(path, "encoder", meta, {})
 
     @classmethod
-    def from_archive(cls, meta: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> "DeclareEncoder":
+    def from_archive(cls, meta: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> Self:
         """Restore what `save` wrote. `taco.load` calls this.
 
         Parameters

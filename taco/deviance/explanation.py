@@ -38,33 +38,8 @@ from ..logs.read import LogLike, read_log
 
 # %% ../../nbs/3_deviance/18_explanation.ipynb #303e48f2
 @dataclass(frozen=True, eq=False, repr=False)
-class Explanation:
-    """Rules that tell classes of cases apart, the one that adds most first.
-
-    Attributes
-    ----------
-    name, method
-        What is explained, and the learner that was asked for.
-    rules
-        Each has a `sentence`, an `effect` with its `interval` and `total`, and says how early it is decided.
-    scores
-        The cross-validated figures of the rules and of a trivial baseline.
-    sizes, default, chances
-        The compared cases of each class, the class of a case that no rule predicts, and the chances of the classes
-        under each rule and under none.
-    tree
-        The fitted tree, if that was the `method`. Its nodes number the classes as `sizes` does.
-    cut, executions
-        Where cases are cut before the rules read them, and whether a start and an end row count as one event.
-    account, notes
-        Sentences on the log and on who was left out, and on the method.
-    changes
-        Sentences on what goes with the label only by marking a period.
-    time_split
-        For two classes, the extra days of a deviant case, by step, as `waiting`, `working` and `rework`.
-    population
-        The labelled cases, for the map and the lists of a report. They are not saved.
-    """
+class _Rules:
+    """The fields of an explanation, and their use on cases."""
 
     name: str
     method: str
@@ -135,6 +110,36 @@ class Explanation:
         """
         rules, ids = self._decide(log)
         return pd.DataFrame(self.chances[rules], index=ids, columns=pd.Index(list(self.sizes), dtype=object))
+
+# %% ../../nbs/3_deviance/18_explanation.ipynb #77f6ac0b
+@dataclass(frozen=True, eq=False, repr=False)
+class Explanation(_Rules):
+    """Rules that tell classes of cases apart, the one that adds most first.
+
+    Attributes
+    ----------
+    name, method
+        What is explained, and the learner that was asked for.
+    rules
+        Each has a `sentence`, an `effect` with its `interval` and `total`, and says how early it is decided.
+    scores
+        The cross-validated figures of the rules and of a trivial baseline.
+    sizes, default, chances
+        The compared cases of each class, the class of a case that no rule predicts, and the chances of the classes
+        under each rule and under none.
+    tree
+        The fitted tree, if that was the `method`. Its nodes number the classes as `sizes` does.
+    cut, executions
+        Where cases are cut before the rules read them, and whether a start and an end row count as one event.
+    account, notes
+        Sentences on the log and on who was left out, and on the method.
+    changes
+        Sentences on what goes with the label only by marking a period.
+    time_split
+        For two classes, the extra days of a deviant case, by step, as `waiting`, `working` and `rework`.
+    population
+        The labelled cases, for the map and the lists of a report. They are not saved.
+    """
 
     def to_frame(self) -> pd.DataFrame:
         """List the rules.

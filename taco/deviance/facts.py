@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['REPEATS', 'NEARLY_ALL', 'MOST_STAGES', 'MOST_LEADING', 'USUAL_ORDER', 'CASE_QUANTILES', 'EVENT_QUANTILES',
-           'MOST_VALUES', 'MOST_CELLS', 'Peers', 'Fact', 'Steps', 'Data', 'list_facts', 'fact_in']
+           'MOST_VALUES', 'MOST_CELLS', 'Peers', 'Fact', 'Tally', 'Steps', 'Data', 'list_facts', 'fact_in']
 
 # %% ../../nbs/3_deviance/11_facts.ipynb #7b74782b
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -57,7 +57,7 @@ class Fact:
 def _holding(template: str, activities: Sequence[str], condition: Comparison | None = None) -> Answer:
     return Answer(Constraint(get_template(template), tuple(activities), condition), -1, False)
 
-# %% ../../nbs/3_deviance/11_facts.ipynb #1713abd4
+# %% ../../nbs/3_deviance/11_facts.ipynb #1cd83907
 REPEATS = (1, 2, 3, 5, 10)
 NEARLY_ALL = 0.9
 MOST_STAGES = 20
@@ -65,8 +65,8 @@ MOST_LEADING = 30
 USUAL_ORDER = 0.3  # the least share of the cases with a step in which another must come first, to be missed
 
 
-class Steps:
-    """The facts about the activities of `log` that hold for at least `fewest` cases. Pairs use the `leading` ones."""
+class Tally:
+    """The cases of `log` by their events. A fact needs the `fewest` cases, and pairs use the `leading` activities."""
 
     def __init__(self, log: EventLog, leading: int | None) -> None:
         self.log = log
@@ -85,7 +85,7 @@ class Steps:
         return np.bincount(self.log.case_index[rows], minlength=len(self.log)) > 0
 
     def stages(self, rows: Rows) -> NDArray[np.int8] | None:
-        """For each case, the stretch of the calendar in which its first of `rows` falls, if there are enough to tell."""
+        """For each case, the stretch of the calendar that holds its first of `rows`, if there are enough."""
         rows = self.first_of_each_case(rows)
         if not self.log.timed or len(rows) < FEWEST_FOR_PERIODS:
             return None
@@ -120,6 +120,10 @@ class Steps:
         distinct, starts, counts = np.unique(pairs // len(self.log), return_index=True, return_counts=True)
         for each in np.flatnonzero(counts >= self.fewest):
             yield int(distinct[each]), rows[first[starts[each] : starts[each] + counts[each]]]
+
+# %% ../../nbs/3_deviance/11_facts.ipynb #1713abd4
+class Steps(Tally):
+    """The facts about the activities of a log."""
 
     def _on_the_way(self, rows: Rows) -> Peers:
         """The cases that have one of `rows`, or have had one of the steps that usually come just before them."""

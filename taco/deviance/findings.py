@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['ERA_SHARE', 'TESTED', 'MOST_TRAILING', 'DUE_TO_AGE', 'LEFT_OUTSIDE', 'THE_NORM', 'SAME_CASES', 'ALL_BUT_A_FEW',
-           'LATENESS', 'Pattern', 'controls_for', 'Search']
+           'NEARLY_AS_STRONG', 'LATENESS', 'Pattern', 'controls_for', 'Candidates', 'Search']
 
 # %% ../../nbs/3_deviance/13_findings.ipynb #7a42a479
 from collections.abc import Sequence
@@ -78,6 +78,7 @@ LEFT_OUTSIDE = 0.25  # the most effect that a further condition may leave out, a
 THE_NORM = 0.9  # what holds for more of the cases than this sets none apart
 SAME_CASES = 0.8  # a fact on the same subject repeats a finding that covers this much of it
 ALL_BUT_A_FEW = 0.95
+NEARLY_AS_STRONG = 0.8
 LATENESS = 0.3  # what a fact's promise loses if it comes only at the limit
 
 
@@ -87,9 +88,9 @@ def _subjects(answer: Answer) -> set[Attribute | str]:
     tests = [each for each in (constraint.activation, constraint.correlation) if each]
     return {Attribute("A", x.name) for each in tests for x in each.attributes} or set(constraint.activities)
 
-
-class Search:
-    """Finds patterns among the `facts` of `log`. `seconds` are the cases' lengths, if the label is a duration."""
+# %% ../../nbs/3_deviance/13_findings.ipynb #9f7aac70
+class Candidates:
+    """The `facts` of `log`, ready to be ranked. `seconds` are the cases' lengths, if the label is a duration."""
 
     def __init__(
         self, log: EventLog, facts: Sequence[Fact], periods: NDArray[np.int64], seconds: Numbers | None = None
@@ -139,6 +140,36 @@ class Search:
                 excess = wanted[log.case_index[rows]].mean() - usual
                 trailing[number] = by_age[rows].mean() - usual > DUE_TO_AGE * excess > 0
         return trailing
+
+    def _repeats(self, number: int, pattern: Pattern) -> Flags:
+        """The facts that would say again what `pattern` does, which began as the fact `number`."""
+        topic = self.facts[number].topic if len(pattern.conditions) == 1 else None
+        bits = to_bits(pattern.holds)
+        shared = size(self.bits & bits)
+        subjects = frozenset().union(*map(_subjects, pattern.conditions))
+        related = np.array([not subjects.isdisjoint(_subjects(each.answer)) for each in self.facts])
+        alike = shared >= np.where(
+            related, SAME_CASES * size(self.bits), ALL_BUT_A_FEW * size(self.bits | bits)
+        )
+        return np.asarray(alike | [topic is not None and each.topic == topic for each in self.facts])
+
+    def changes(self, wanted: Flags) -> list[Pattern]:
+        """The fact, if any, that would be the first finding but for marking an era."""
+        found = np.zeros(len(self.facts))
+        for number in np.flatnonzero(self.eras).tolist():
+            holds = self.pattern(number).holds
+            overall, like_for_like = (
+                max(strength(each, holds, [], periods) for each in (wanted, ~wanted))
+                for periods in (np.zeros_like(self.periods), self.periods)
+            )
+            found[number] = overall if like_for_like < self.needed else 0
+        strongest = np.flatnonzero(found >= max(self.needed, NEARLY_AS_STRONG * found.max(initial=0)))
+        plainest_first = sorted(strongest, key=lambda each: (-self.plainness[each], -found[each]))
+        return [self.pattern(each) for each in plainest_first[:1]]
+
+# %% ../../nbs/3_deviance/13_findings.ipynb #ddbb70ba
+class Search(Candidates):
+    """Finds patterns among the candidates."""
 
     def _strength(
         self, pattern: Pattern, controls: Sequence[NDArray[Any]], wanted: Flags, train: Flags
@@ -195,18 +226,6 @@ class Search:
                 return both
         return None
 
-    def _repeats(self, number: int, pattern: Pattern) -> Flags:
-        """The facts that would say again what `pattern` does, which began as the fact `number`."""
-        topic = self.facts[number].topic if len(pattern.conditions) == 1 else None
-        bits = to_bits(pattern.holds)
-        shared = size(self.bits & bits)
-        subjects = frozenset().union(*map(_subjects, pattern.conditions))
-        related = np.array([not subjects.isdisjoint(_subjects(each.answer)) for each in self.facts])
-        alike = shared >= np.where(
-            related, SAME_CASES * size(self.bits), ALL_BUT_A_FEW * size(self.bits | bits)
-        )
-        return np.asarray(alike | [topic is not None and each.topic == topic for each in self.facts])
-
     def find(self, wanted: Flags, train: Flags, max_rules: int, max_conditions: int) -> list[Pattern]:
         """The findings for the `wanted` cases, from those in `train` alone."""
         trailing = self._trailing(wanted, train)
@@ -234,21 +253,3 @@ class Search:
             ):
                 found.remove(pattern)
         return found
-
-    def changes(self, wanted: Flags) -> list[Pattern]:
-        """The fact, if any, that would be the first finding but for marking an era."""
-        one_period = np.zeros_like(self.periods)
-        found = np.zeros(len(self.facts))
-        for number in np.flatnonzero(self.eras).tolist():
-            holds = self.pattern(number).holds
-            overall, like_for_like = (
-                max(strength(each, holds, [], periods) for each in (wanted, ~wanted))
-                for periods in (one_period, self.periods)
-            )
-            found[number] = overall if like_for_like < self.needed else 0
-        strongest = found >= max(self.needed, SAME_CASES * found.max(initial=0))
-        return (
-            [self.pattern(int((strongest * (self.plainness + 1e-6 * found)).argmax()))]
-            if strongest.any()
-            else []
-        )

@@ -90,7 +90,12 @@ def learn_by_tree(
         no, after_no = walk(tree, tree.children_left[node], (*path, 2 * question + 1), rows[~said])
         if len({label for label, _ in after_yes + after_no}) == 1:
             return leaf, [(leaf.predicts, path)]
-        return Node(counts, leaf.predicts, Answer.of(questions, 2 * question), yes, no), after_yes + after_no
+        asked = Answer.of(questions, 2 * question)
+        if (
+            asked.outcome < 0 and asked.constraint.template.name == "Existence"
+        ):  # ask for the event, not for its lack
+            asked, yes, no = Answer.of(questions, 2 * question + 1), no, yes
+        return Node(counts, leaf.predicts, asked, yes, no), after_yes + after_no
 
     for leaves in range(max(3 * max_rules, 2 * len(sizes)), 1, -1):
         learner = DecisionTreeClassifier(

@@ -53,7 +53,7 @@ def _export_for(log: LogLike, labels: Labels, as_of: AsOf, complete: Complete) -
         labels, standing=Standing.of(export)
     )
 
-
+# %% ../../nbs/3_deviance/15_population.ipynb #5c486e4e
 @dataclass(frozen=True, eq=False)
 class Population:
     """The cases of an `export` to compare, as a `log`, with their label `values` and an `account` of the rest."""

@@ -90,7 +90,7 @@ def _findings(why: "Explanation") -> list[str]:
     reading = "The finding that adds most comes first. Each is an association: the process owner must judge the cause."
     return [tag("h2", "Findings"), tag("p", reading), "<ol>", *items, "</ol>"]
 
-
+# %% ../../nbs/9_present/08_report.ipynb #d764df3e
 def _time(split: pd.DataFrame) -> list[str]:
     totals = split.sum(axis=1)
     largest = totals.abs().nlargest(LISTED_STEPS)
