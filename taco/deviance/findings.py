@@ -163,7 +163,9 @@ class Candidates:
                 for periods in (np.zeros_like(self.periods), self.periods)
             )
             found[number] = overall if like_for_like < self.needed else 0
-        strongest = np.flatnonzero(found >= max(self.needed, NEARLY_AS_STRONG * found.max(initial=0)))
+        strongest = np.flatnonzero(
+            found >= max(self.needed, NEARLY_AS_STRONG * found.max(initial=0))
+        ).tolist()
         plainest_first = sorted(strongest, key=lambda each: (-self.plainness[each], -found[each]))
         return [self.pattern(each) for each in plainest_first[:1]]
 
