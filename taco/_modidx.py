@@ -2946,6 +2946,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                  'taco/survival/attributes.py'),
                                           'taco.survival.attributes._follows': ( '4_survival/attributes.html#_follows',
                                                                                  'taco/survival/attributes.py'),
+                                          'taco.survival.attributes._marks_a_period': ( '4_survival/attributes.html#_marks_a_period',
+                                                                                        'taco/survival/attributes.py'),
                                           'taco.survival.attributes._words': ( '4_survival/attributes.html#_words',
                                                                                'taco/survival/attributes.py'),
                                           'taco.survival.attributes.judge_attributes': ( '4_survival/attributes.html#judge_attributes',

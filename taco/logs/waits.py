@@ -76,7 +76,7 @@ def chance_open(ending: Any, outlasts: NDArray[np.float64]) -> NDArray[np.float6
 # %% ../../nbs/1_logs/11_waits.ipynb #15851d6f
 PRIOR_CASES = 20
 ROUNDS = 12
-OWN_CURVE = 20
+OWN_CURVE = 50
 ORDER = 0
 
 
@@ -177,6 +177,8 @@ class WaitCurves:
                 curves[int(names[number])] = curve = Curve.fit(waits[rows], over[rows], doublings)
                 share[number] = curve.ending
                 outlasts[rows[~over[rows]]] = curve.outlasts(waits[rows[~over[rows]]])
+            if depth:
+                share = np.minimum(share, np.bincount(which, ending * parent_sizes) / sizes**2)
             differs = np.abs(share - prior) > 1e-3
             shares.append(Shares(names[differs], share[differs]))
             ending = share[which]
