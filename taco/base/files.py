@@ -28,7 +28,7 @@ from .limits import MAX_LOG_BYTES, check_unpacked
 CHUNK_BYTES = 2**20
 
 
-def local_path(path: str | Path) -> Path:
+def local_path(path: str | os.PathLike[str]) -> Path:
     """`path` with `~` spelt out. A name such as `~export.csv`, which is no one's home, stays as it is."""
     return Path(os.path.expanduser(path))
 

@@ -42,7 +42,7 @@ def _by_curve(
 
 
 def _allowed(export: Export, due: NDArray[np.int64]) -> NDArray[np.float64]:
-    return (np.where(due == NEVER, export.now, due) - export.now).clip(0) / SECOND
+    return np.asarray((np.where(due == NEVER, export.now, due) - export.now).clip(0) / SECOND)
 
 
 def _ends(past: Export) -> NDArray[np.int64]:

@@ -130,7 +130,7 @@ def usual_waits(
         else np.nan
         for curve in curves
     ]
-    return np.array(seconds, np.float64)[codes]
+    return np.asarray(np.array(seconds, np.float64)[codes])
 
 
 def silence_in_words(log: EventLog, now: NDArray[np.int64], waits: WaitCurves) -> list[str]:

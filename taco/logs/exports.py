@@ -100,7 +100,7 @@ class Export:
 
     @cached_property
     def _seen_until(self) -> NDArray[np.int64]:
-        return np.maximum(self.now, self.log.times.max(initial=np.iinfo(np.int64).min))
+        return np.asarray(np.maximum(self.now, self.log.times.max(initial=np.iinfo(np.int64).min)))
 
     @cached_property
     def waits(self) -> WaitCurves:

@@ -88,7 +88,7 @@ def hashes_of(column: pd.Series) -> NDArray[np.uint64]:
         for value in values.tolist()
     ]
     texts = [text.lower() if text in ("True", "TRUE", "False", "FALSE") else text for text in texts]
-    return np.append(pd.util.hash_array(np.array(texts, object)), np.uint64(0))[codes]
+    return np.asarray(np.append(pd.util.hash_array(np.array(texts, object)), np.uint64(0))[codes])
 
 
 def steps_of(log: EventLog) -> NDArray[np.uint64]:

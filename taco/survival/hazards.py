@@ -141,4 +141,4 @@ class Hazards:
             cases, bins = np.nonzero(wanted[start : start + CHUNK])
             rows, to_come = _rows(table.iloc[start : start + CHUNK], self.origin, self.edges, cases, bins)
             hazards[start + cases, bins + 1] = self.trees.chances(rows, self.usual[bins] + np.log(to_come))
-        return SurvivalCurves(self.edges, elapsed, np.cumprod(1 - hazards, 1))
+        return SurvivalCurves(self.edges, elapsed, np.cumprod(1 - hazards, 1, np.float64))

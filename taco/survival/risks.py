@@ -31,7 +31,7 @@ class Truth(NamedTuple):
 
 
 ROUNDS = 4
-MEMBERS = (
+MEMBERS: tuple[dict[str, Any], ...] = (
     {"num_iterations": 40},
     {"num_iterations": 80, "extra_trees": True},
     {"num_iterations": 80, "extra_trees": True},

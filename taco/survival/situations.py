@@ -85,7 +85,7 @@ def _common(hashes: NDArray[np.uint64]) -> list[int]:
 def _numbered(hashes: NDArray[np.uint64], known: list[int]) -> NDArray[np.float64]:
     """Each value's position among the `known`. The others share the next number, and the missing have the last."""
     found = pd.Index(known, dtype=np.uint64).get_indexer(hashes)
-    return np.where(found >= 0, found, len(known) + (hashes == 0)).astype(np.float64)
+    return np.asarray(np.where(found >= 0, found, len(known) + (hashes == 0)), np.float64)
 
 
 def _either_order(log: EventLog, activities: Sequence[str]) -> list[tuple[str, str]]:

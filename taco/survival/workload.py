@@ -131,7 +131,7 @@ def _recent_arrivals(starts: NDArray[np.int64], moment: int, horizon: int) -> fl
 def expected_arrivals(starts: NDArray[np.int64], moment: int, horizon: int) -> float:
     """The number of new cases in the `horizon` after `moment`, from the `starts` until then."""
     surprises = []
-    for then in moment - YEAR * np.arange(1, YEARS + 1):
+    for then in range(moment - YEAR, moment - (YEARS + 1) * YEAR, -YEAR):
         if starts.min() < then - 2 * horizon and horizon < YEAR:
             came = ((then < starts) & (starts <= then + horizon)).sum()
             surprises.append(np.log((came + FEW) / (_recent_arrivals(starts, then, horizon) + FEW)))
@@ -148,7 +148,9 @@ def _expected_new_work(
     cases = (
         np.searchsorted(starts, begins + horizon, "right") - np.searchsorted(starts, begins, "right")
     ).sum()
-    per_case = np.sum([_new_work(export, begin, horizon, work) for begin in begins], 0) / max(cases, 1)
+    per_case = np.sum([_new_work(export, begin, horizon, work) for begin in begins.tolist()], 0) / max(
+        cases, 1
+    )
     return np.asarray(per_case * expected_arrivals(starts, moment, horizon))
 
 # %% ../../nbs/4_survival/08_workload.ipynb #6f7bece0
