@@ -111,7 +111,7 @@ def add_complete(parser: Parser, effect: str) -> None:
     parser.add_argument(
         "--as-of",
         metavar="TIME",
-        help="the moment of the export, such as 2024-06-30; later events are left out",
+        help="the moment of the export, such as 2024-06-30T18:00, or last_event; later events are left out",
     )
 
 

@@ -169,7 +169,7 @@ def _worklist(arguments: Arguments, model: Any, log: Any, when: dict[str, Any], 
     taco.write_worklist(worklist, arguments.output, workload=workload, log_name=Path(arguments.log).name)
     return remark(f"Wrote the worklist of {len(worklist):,} open cases to {arguments.output}.")
 
-
+# %% ../../nbs/9_present/14_predicting.ipynb #0da982d1
 def _why(arguments: Arguments, model: Any, log: Any, when: dict[str, Any], due: dict[str, Any]) -> None:
     reasons = taco.explain_prediction(model, log, arguments.why, **when)
     if (
@@ -190,6 +190,8 @@ def predict(arguments: Arguments) -> None:
 
     listed = _check_predict(arguments)
     model = taco.load(arguments.model, kinds=("model",), **given(arguments, "device"))
+    asked_for = arguments.worklist or (arguments.output or "").lower().endswith(_PAGES)
+    listed &= bool(asked_for or model.fitted.timed)
     when = {"as_of": arguments.as_of, "complete": complete_of(arguments)}
     due = {"deadline": arguments.deadline, "holidays": _holidays(arguments)}
     try:
@@ -198,7 +200,7 @@ def predict(arguments: Arguments) -> None:
         return _nothing_to_predict(arguments, model, listed)
     if arguments.why is not None:
         _why(arguments, model, log, when, due)
-    elif listed and (arguments.output or arguments.worklist or log.timed):
+    elif listed:
         _worklist(arguments, model, log, when, due)
     else:
         deliver(_forecasts(arguments, model, log, when, due), arguments.output)

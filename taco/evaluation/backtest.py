@@ -44,17 +44,19 @@ def _dates(export: Export, model: Predictor, given: Iterable[Any] | None) -> tup
     log = export.log
     trees = model.survival_
     if given is not None:
-        dates = np.unique([time_in(log, each) for each in ([given] if isinstance(given, str) else given)])
-        if not len(dates) or dates[0] < log.times.min() or dates[-1] >= export.now[0]:
+        dates = np.unique(
+            [time_in(log, each) for each in ([given] if not pd.api.types.is_list_like(given) else given)]
+        )
+        if not len(dates) or dates[0] < log.times.min() or dates[-1] >= export.time:
             raise InputError(Option("dates"), " must lie between the log's first event and the export.")
         return dates, hasattr(model, "model_") and (trees is None or trees.until <= dates[0])
     if trees and len(later := log.times[log.times > trees.until]) >= max(
         10 * FEWEST_FORECASTS, len(log.times) / 100
     ):
         dates = np.unique(np.quantile(later, np.linspace(0, 0.6, len(SHARES)), method="lower"))
-        return dates[dates < export.now[0]], True
+        return dates[dates < export.time], True
     dates = np.unique(np.quantile(log.starts, SHARES, method="higher"))
-    return dates[dates < export.now[0]], False
+    return dates[dates < export.time], False
 
 
 def _cut(export: Export, date: int) -> tuple[Export, NDArray[np.bool_]]:
@@ -64,7 +66,7 @@ def _cut(export: Export, date: int) -> tuple[Export, NDArray[np.bool_]]:
     cut = log.filter(log.times <= date)
     really_open = (export.is_open | (log.times[export.last] > date))[log.case_ids.get_indexer(cut.case_ids)]
     moment = pd.Timestamp(date, unit="us", tz="UTC").tz_convert(export.moment.tz)
-    return Export(cut, moment, None if export.ended is None else ~really_open), really_open
+    return Export(cut, moment, None if export.ended is None else ~really_open, uncut=log), really_open
 
 
 def _said(forecast: Forecast, due: NDArray[np.int64]) -> pd.DataFrame:
@@ -82,7 +84,7 @@ def _workloads(export: Export, dates: NDArray[np.int64], horizon: Any, seed: int
     tables = {}
     for date, until in zip(dates, after(horizon, dates, dates), strict=True):
         with suppress(InputError):  # the export then was too short for the horizon
-            if until <= export.now[0]:
+            if until <= export.time:
                 then = _cut(export, date)[0]
                 table = forecast_workload(then, int(until - date), np.random.default_rng(seed))
                 for name, (start, stop) in {
@@ -100,7 +102,7 @@ def _retrained(
 ) -> float:
     """The later dates' error of trees trained at the middle one, at its most, as a share of the model's."""
     middle = len(asked) // 2
-    then = _cut(export, asked[middle].now[0])[0]
+    then = _cut(export, asked[middle].time)[0]
     situations = model.survival_.situations if model.survival_ else Situations.fit(then.log, [])
     if not (endings := Endings.fit(then, situations, np.random.default_rng(model.random_state))):
         return 1.0
@@ -211,15 +213,23 @@ def backtest(
     moments, saved = _dates(export, model, dates)
     if not len(moments):
         raise InputError("The log has no past date to forecast from. Give a longer export.")
-    saved &= defined.keys() <= own.keys()
+    saved &= all(name in own and own[name].source == each.source for name, each in defined.items())
 
     first = _cut(export, moments[0])[0]
-    notes = [export.summary, *map(str, export.log.remarks)]
+    notes = [
+        export.summary,
+        "Ends and risks are scored on the cases that really were open, taken as open.",
+        *map(str, export.log.remarks),
+    ]
+    if saved and not model.survival_:
+        notes.append(
+            "This model's file does not say when it was trained. The scores hold only if that was before these dates."
+        )
     if not saved:
         model = replace(model).fit(first, outcomes=defined)
         if model.interrupted_:
             raise KeyboardInterrupt
-        why = "The model's own training is not known to end before these dates, so a" if fitted else "A"
+        why = "The model may have trained on these dates, or lacks an outcome, so a" if fitted else "A"
         notes.insert(
             0, f"{why} fresh model was trained on the export as it stood on {first.moment:%Y-%m-%d}."
         )

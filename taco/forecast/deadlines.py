@@ -32,7 +32,7 @@ def _is_moment(value: Any) -> bool:
 def _due(value: Any, log: EventLog, cases: NDArray[np.int64], holidays: Iterable[Any]) -> NDArray[np.int64]:
     """When `cases` are due by one `value`."""
     if _is_moment(value):
-        has_clock = isinstance(value, datetime | np.datetime64) or ":" in str(value)
+        has_clock = isinstance(value, datetime) or bool(re.search(r":|T\d", str(value)))
         return np.full(len(cases), time_in(log, value) + (0 if has_clock else DAY - 1))
     starts = log.starts[cases]
     offsets = (log.local_times - log.times)[log.bounds[cases]]
@@ -83,8 +83,15 @@ def due_times(
         due[present] = _due_by_datetimes(values, log, cases[present])
         return due
     codes, distinct = pd.factorize(values)
+    listed = distinct.tolist()
     for code, members in pd.Series(codes).groupby(codes).indices.items():
-        due[present[members]] = _due(distinct[code], log, cases[present[members]], holidays)
+        chosen = cases[present[members]]
+        try:
+            due[present[members]] = _due(listed[code], log, chosen, holidays)
+        except InputError as error:
+            raise InputError(
+                f"The deadline of case {log.case_ids[chosen[0]]!r} is wrong. ", *error.args
+            ) from error
     return due
 
 

@@ -18,7 +18,7 @@ from ..deviance.labels import time_limit
 from .deadlines import NEVER
 from .survival_model import SurvivalModel
 from ..logs.durations import SECOND
-from ..logs.exports import Export
+from ..logs.exports import Export, under_way
 from ..logs.waits import chance_open
 from ..nn.batch import Output
 from ..nn.waits import WaitForecast
@@ -83,8 +83,9 @@ class Prospects:
             return 1 - self.network.probabilities(self.output)[:, -1].astype(np.float64)
         if self.judged:
             return self.judged.open[self.cases]
-        in_progress = np.isin(self.cases, self.export.log.case_index[self.export.log.in_progress])
-        return np.where(in_progress, 1, _open_by_network(self.network, self.export, self.cases))
+        return np.where(
+            under_way(self.export.log)[self.cases], 1, _open_by_network(self.network, self.export, self.cases)
+        )
 
     @cached_property
     def running(self) -> NDArray[np.int64]:

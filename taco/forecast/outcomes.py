@@ -50,6 +50,7 @@ TAKEN_NAMES = (
         "late",
     ),
     *("status", "step", "age", "silence", "owner", "reason", "suffix", "case", "error"),
+    *("low", "high", "left", "date", "events", "watched"),
 )
 _ANSWERS = {"true": 1.0, "1": 1.0, "1.0": 1.0, "yes": 1.0, "false": 0.0, "0": 0.0, "0.0": 0.0, "no": 0.0}
 

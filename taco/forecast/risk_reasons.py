@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from ..logs.durations import SECOND, duration_in_words
 from ..logs.exports import Export
 from ..logs.log import ACTIVITY, OFFSET, RESOURCE, START, TIMESTAMP, EventLog
-from ..logs.waits import WaitCurves, steps_of
+from ..logs.waits import WaitCurves, hashes_of, steps_of
 from ..survival.situations import History, Situations, numbers_in, precedence
 
 # %% ../../nbs/6_forecast/04_risk_reasons.ipynb #00874774
@@ -59,12 +59,14 @@ def _reorder(log: EventLog, first: str, second: str, due: bool) -> Change:
 def _leave_out(log: EventLog, activity: str, optional: bool) -> Change:
     history = History(log, log.bounds[1:] - 1)
     marked = log.codes_in([activity]) == 0
-    counts, earliest, _ = history.among(marked)
+    counts, earliest, _ = history.among(
+        steps_of(log) == hashes_of(pd.Series([activity]))[0]
+    )  # its completions
     if not optional:
-        marked[earliest[earliest >= 0]] = False
+        marked &= (counts > 1)[log.case_index] & (np.arange(len(marked)) > earliest[log.case_index])
     marked[log.bounds[:-1]] = False
     cases = np.unique(log.case_index[marked])
-    words = [f"had {activity}" if count == 1 else f"{activity} {count} times" for count in counts[cases]]
+    words = [f"had {activity}" if count <= 1 else f"{activity} {count} times" for count in counts[cases]]
     return Change(log.filter(~marked), cases, words)
 
 

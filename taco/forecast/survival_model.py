@@ -18,7 +18,7 @@ from ..base.errors import InputError
 from .outcomes import Outcome
 from ..logs.exports import FEWEST_CASES, Export
 from ..logs.log import EventLog
-from ..logs.waits import WaitCurves
+from ..logs.waits import WaitCurves, steps_of
 from ..survival.attributes import judge_attributes
 from ..survival.choices import Choices
 from ..survival.endings import Endings
@@ -92,7 +92,7 @@ class SurvivalModel:
             risks,
             int((~export.is_open).sum()),
             (_local(log, int(log.times.argmin())), _local(log, int(log.times.argmax()))),
-            int(export.now.max()),
+            export.time,
         )
 
     def judge(self, export: Export) -> Export:
@@ -100,7 +100,14 @@ class SurvivalModel:
         log = export.log
         if export.ended is None and len(log) >= max(FEWEST_CASES, self.finished / 2):
             some = np.arange(0, len(log), 1 + len(log) // SAMPLED_CASES)
-            if (1 - self.waits.chances(log[some], export.now[some])).mean() * len(log) >= self.finished / 2:
+            sample = log[some]
+            chances = self.waits.chances(sample, export.now[some])
+            is_new = ~np.isin(
+                steps_of(sample)[sample.bounds[1:] - 1], np.fromiter(self.waits.curves, np.uint64)
+            )
+            if is_new.any():
+                chances[is_new] = export.open[some[is_new]]
+            if (1 - chances).mean() * len(log) >= self.finished / 2:
                 return export
         return replace(export, evidence=self.waits)
 

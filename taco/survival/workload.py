@@ -37,7 +37,7 @@ LEAF = 5
 
 def _earlier_moments(export: Export, horizon: int) -> NDArray[np.int64]:
     """Moments whose horizon has passed, the latest first. They are on today's weekday if the past is long enough."""
-    now = int(export.now[0])
+    now = export.time
     span = min(now - int(export.log.times.min()) - horizon, max(HORIZONS_BACK * horizon, 56 * DAY))
     if span < horizon:
         words = duration_in_words(horizon / SECOND)
@@ -208,7 +208,7 @@ def forecast_workload(export: Export, horizon: int, random: np.random.Generator)
         held_out = past.which * FOLDS // len(moments) == fold
         said += _open_work(table, past, ~held_out, table[held_out], by_moment[:, np.flatnonzero(held_out)])
 
-    expected = _expected_new_work(export, int(export.now[0]), horizon, work)
+    expected = _expected_new_work(export, export.time, horizon, work)
     expected += _open_work(
         table, past, np.ones(len(table), np.bool_), today, sparse.csr_array(export.open[None, running])
     )[0]
