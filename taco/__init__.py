@@ -2,7 +2,7 @@
 
 import lazy_loader
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # The names in `__init__.pyi` are imported on first use, so that `import taco` loads neither torch nor pm4py.
 __getattr__, __dir__, _names = lazy_loader.attach_stub(__name__, __file__)

@@ -159,7 +159,8 @@ class Export:
         if self.ended is not None:
             return f"{count}{when}, as given."
         if self._too_little:
-            return f"{count}{when}; the log {'is too small' if len(self.log) < FEWEST_CASES else 'has no real times'} to tell more."
+            lack = "is too small" if len(self.log) < FEWEST_CASES else "has no real times"
+            return f"{count}{when}; the log {lack} to tell more."
         return f"{count}{when}, judging by their last step and their silence."
 
 # %% ../../nbs/1_logs/24_exports.ipynb #40b6f4d4
