@@ -183,4 +183,4 @@ def scan(cell: nn.Module, features: Tensor, plan: Plan, state: Tensor) -> Tensor
         x = features.index_select(0, level.kinds)
         state = cell(x, state.index_select(0, level.previous), level.operator)
         rows.append(state)
-    return torch.cat(rows).index_select(0, plan.node_rows.flatten()).unflatten(0, plan.node_rows.shape)
+    return torch.cat(rows).index_select(0, plan.node_rows.flatten()).view(*plan.node_rows.shape, -1)

@@ -122,7 +122,7 @@ class EventFeatures:
         """The names of the columns in each field of `Encoded`."""
         none = np.zeros(0, np.int64)
         events = Events(
-            none, none, none, none.reshape(0, len(self.vocabularies)), none.reshape(0, len(self.numeric))
+            none, none, none, none.reshape(0, len(self.vocabularies)), np.zeros((0, len(self.numeric)))
         )
         past = Lookback(none, 0)
         parts = self._columns(events, past, Gaps.of(events, past), none > 0)

@@ -21,6 +21,7 @@ from numpy.typing import NDArray
 from ..logs.exports import Export
 from ..logs.log import EventLog
 from ..nn.batch import Architecture, Output
+from ..nn.default_network import prior_rows
 from ..nn.loss import Example, Targets
 from ..nn.packing import Packing, pack, to_device
 from ..nn.training import Schedule
@@ -179,8 +180,9 @@ class Dataset:
         """The logits that counting gives: of each class after each activity's symbol, and of each bin's hazard."""
         classes = len(self.encoder.activities) + 1
         known = self.taught[self.outcomes.activity[self.taught] >= 0]
-        counts = np.zeros((classes, classes))
-        np.add.at(counts, (self.inputs.encoded.categories[known, 0], self.outcomes.activity[known]), 1)
+        counts = np.zeros((prior_rows(classes), classes))
+        rows = np.minimum(self.inputs.encoded.categories[known, 0], len(counts) - 1)
+        np.add.at(counts, (rows, self.outcomes.activity[known]), 1)
         counts = np.maximum(counts - 1, 0) + PRIOR_WEIGHT * (counts.sum(0) + 1) / (counts.sum() + classes)
         logits = np.log(counts / counts.sum(1, keepdims=True))
         sample = self.targets(self.taught[:: 1 + len(self.taught) // 100_000], torch.device("cpu"))

@@ -9,10 +9,10 @@ __all__ = ['ACTIVITIES_WITHOUT_GRAPH', 'Report', 'Trained', 'USUAL_EPOCHS', 'MIN
 
 # %% ../../nbs/5_predict/16_fitting.ipynb #926000ba
 import copy
-import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -42,7 +42,7 @@ class Settings:
     """What fitting needs to know of a predictor's options."""
 
     attributes: Sequence[str]
-    net: str | os.PathLike[str] | PetriNet
+    net: str | Path | PetriNet
     parts: Parts
     recipe: Recipe
     time: bool
@@ -239,7 +239,7 @@ def update_model(model: Model, export: Export, settings: Settings, progress: Pro
     recipe = settings.recipe
     random = np.random.default_rng([settings.random_state, len(log.events)])
     training, validation = hold_out(log, recipe.validation_share, settings.random_state)
-    changed = export.is_open | (log.times[export.last] > model.learned_until) | (not log.timed)
+    changed = export.is_open | (log.times[export.last] > (model.learned_until or 0)) | (not log.timed)
     draws = np.where(changed[training], 0, random.random(len(training)))
     split = Split(training[draws <= max(REHEARSED, draws.min())], validation)
     _plan(progress, log, replace(settings, net=model.encoder.net, max_epochs=1), len(model.networks))

@@ -126,7 +126,7 @@ def _combine(members: list[list[Output]], context_share: float) -> Output:
 
 def _time_columns(next_time: NDArray[np.float64], remaining: NDArray[np.float64]) -> NDArray[np.timedelta64]:
     seconds = np.stack([np.minimum(next_time, remaining), remaining], 1).reshape(len(TIME_COLUMNS), -1).T
-    return np.rint(seconds * 1000).astype("timedelta64[ms]").astype("timedelta64[us]")
+    return np.asarray(np.rint(seconds * 1000).astype("timedelta64[ms]"), "timedelta64[us]")
 
 # %% ../../nbs/5_predict/07_model.ipynb #08321424
 @dataclass(frozen=True, eq=False)

@@ -174,10 +174,10 @@ def encode_log(
     stream = Stream(encoder, len(log))
     replayed = Replayed(np.zeros(count, np.int32), np.zeros(count, np.int32), np.zeros(count, np.bool_))
     if encoder.node_columns and len(asked):
-        for whole, part in zip(
-            replayed, stream.nodes.replay(log if needed.all() else log.filter(needed)), strict=True
-        ):
-            whole[needed] = part
+        steps = stream.nodes.replay(log if needed.all() else log.filter(needed))
+        replayed.effects[needed] = steps.effects
+        replayed.markings[needed] = steps.markings
+        replayed.deviated[needed] = steps.deviated
 
     context = None if alone else stream.blank_context(len(asked))
     context_rows = np.full(count, -1)
