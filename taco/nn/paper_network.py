@@ -38,7 +38,7 @@ class Network(nn.Module):
         raise NotImplementedError
 
     def prepare(self, batch: Batch, prior: Output) -> None:
-        """Before training, see a typical `batch`, and the logits that plain counts give after each activity."""
+        """Before training, see a typical `batch`, and the logits that plain counts give."""
         self.events.centre(batch)
 
     def start(self, cases: int) -> State:

@@ -99,7 +99,7 @@ class StoredPredictor(PredictorOptions):
         ----------
         path : the file, such as "model.taco"
         """
-        write_archive(local_path(os.fspath(path)), "model", *self.to_archive())
+        write_archive(local_path(path), "model", *self.to_archive())
 
     def to_archive(self) -> tuple[dict[str, Any], Arrays]:
         """The fitted predictor as JSON and arrays."""

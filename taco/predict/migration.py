@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..nn.default_network import TIME_UNITS, prior_rows
+from ..nn.default_network import TIME_UNITS
 
 # %% ../../nbs/5_predict/17_migration.ipynb #730c87ba
 CERTAIN = 1000  # a logit
@@ -58,9 +58,6 @@ def _weights(old: Arrays, next_bins: int) -> Arrays:
     new["waits.bias"][[next_bins - 1, -1]] = CERTAIN
     if "node_table" in old:
         new["graph.table.weight"][0] = 0  # the empty symbol
-    if "hidden.weight" in old:
-        classes = len(old["classifier.bias"])
-        new["prior"] = np.zeros((prior_rows(classes), classes), np.float32)
     if "context.weight" in old:
         widths = [len(old["classifier.weight"]) + TIME_UNITS, len(old["usual_context"])]
         parts = np.split(old["context.weight"].T, np.cumsum(widths), 1)

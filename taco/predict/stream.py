@@ -193,8 +193,7 @@ def encode_log(
         rows = order[start : start + CHUNK]
         described = np.flatnonzero(needed[rows])
         arrivals = events.take(rows), log.case_index[rows], codes[rows], replayed.deviated[rows]
-        for whole, part in zip(
-            encoded, stream.push(*arrivals, context, context_rows[rows], described), strict=True
-        ):
+        features = stream.push(*arrivals, context, context_rows[rows], described)
+        for whole, part in zip(encoded, features, strict=True):
             whole[rows[described]] = part
     return Inputs(stream, replayed.effects, replayed.markings, encoded, context, context_rows)
