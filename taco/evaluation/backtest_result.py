@@ -21,7 +21,7 @@ from ..logs.durations import duration_in_words
 MODEL = "model"
 MARGIN = 0.05
 STAGES = 8
-FEWEST_FORECASTS = 30
+FEWEST_FORECASTS = 20
 
 
 def _by_date(said: pd.DataFrame, came: pd.DataFrame) -> dict[Any, float]:
