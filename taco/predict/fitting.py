@@ -124,13 +124,14 @@ def train_member(
 def _members(data: Dataset, settings: Settings, count: int, report: Report) -> Iterator[Trained]:
     from joblib import Parallel, delayed, effective_n_jobs
 
-    if count == 1 or effective_n_jobs(settings.n_jobs) == 1:
+    # Unless asked, stay in this process: it may itself be a worker, which must not wait for other workers.
+    width = 1 if settings.n_jobs is None else min(effective_n_jobs(settings.n_jobs), count)
+    if width == 1:
         for member in range(count):
             yield train_member(
                 data, settings, member, partial(lambda done, share: report((done + share) / count), member)
             )
         return
-    width = effective_n_jobs(settings.n_jobs)
     with Parallel(settings.n_jobs) as parallel:
         for first in range(0, count, width):
             members = range(first, min(first + width, count))

@@ -50,7 +50,7 @@ class PredictorOptions:
     device : str
         "auto", "cpu" or "cuda".
     n_jobs : int, optional
-        How many members joblib trains at once.
+        How many members joblib trains at once. By default, one.
     progress : bool
         Whether to show the progress of a fit on standard error.
     recipe : Recipe
