@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import safetensors.torch
 import torch
 from numpy.typing import NDArray
 
@@ -97,6 +98,10 @@ Trained = tuple[Network, History]
 USUAL_EPOCHS = 6  # before the patience starts to run out
 
 
+def _untrained(data: Dataset, settings: Settings) -> Network:
+    return settings.parts.build(data.size.architecture(settings.recipe), data.encoder.dimensions(*data.bins))
+
+
 def train_member(
     data: Dataset, settings: Settings, member: int, report: Report = lambda share: None
 ) -> Trained:
@@ -112,19 +117,23 @@ def train_member(
     with seeded(seed, settings.device):
         with uninterrupted():
             batches = Batches(data, settings.recipe, seed, torch.device("cpu"))
-            network = settings.parts.build(
-                data.size.architecture(settings.recipe), data.encoder.dimensions(*data.bins)
-            )
+            network = _untrained(data, settings)
             network.prepare(batches.sample()[0], data.prior())
             batches.device = settings.device
         with threads_for(network, data.size.cases / batches.steps):
             return network, train(network.to(settings.device), batches, schedule, estimate)
 
 
+def _train_packed(data: Dataset, settings: Settings, member: int) -> tuple[bytes, History]:
+    """`train_member`, with the weights as bytes. Dask cannot send an `nn.LSTM` itself."""
+    network, history = train_member(data, settings, member)
+    return safetensors.torch.save(network.cpu().state_dict()), history
+
+
 def _members(data: Dataset, settings: Settings, count: int, report: Report) -> Iterator[Trained]:
     from joblib import Parallel, delayed, effective_n_jobs
 
-    # Unless asked, stay in this process: it may itself be a worker, which must not wait for other workers.
+    # Unless asked, stay in this process, which may itself be one of a cluster's workers.
     width = 1 if settings.n_jobs is None else min(effective_n_jobs(settings.n_jobs), count)
     if width == 1:
         for member in range(count):
@@ -135,7 +144,13 @@ def _members(data: Dataset, settings: Settings, count: int, report: Report) -> I
     with Parallel(settings.n_jobs) as parallel:
         for first in range(0, count, width):
             members = range(first, min(first + width, count))
-            yield from parallel(delayed(train_member)(data, settings, member) for member in members)
+            for weights, history in parallel(
+                delayed(_train_packed)(data, settings, each) for each in members
+            ):
+                with seeded(0, settings.device):
+                    network = _untrained(data, settings)
+                network.load_state_dict(safetensors.torch.load(weights))
+                yield network.to(settings.device).eval(), history
             report(members.stop / count)
 
 
