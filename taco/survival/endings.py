@@ -19,7 +19,7 @@ from ..logs.waits import kaplan_meier
 from .hazards import Hazards, Origin
 from .landmarks import draw_landmarks
 from .situations import Situations
-from .trees import Trees, hide_attributes, rows_per_case
+from .trees import Trees, hide_attributes
 
 # %% ../../nbs/4_survival/04_endings.ipynb #dd8efcf7
 Survival = Callable[[NDArray[np.float64]], NDArray[np.float64]]
@@ -74,8 +74,9 @@ class Endings:
                 return None
             table = hide_attributes(situations.table(log, taught.rows, taught.moments), random)
             categories = list(table.columns.get_indexer(situations.categories))
-            repeats = rows_per_case(taught.cases)
-            members.append(Hazards.fit(table, taught.left, taught.ended, origin, categories, repeats, random))
+            members.append(
+                Hazards.fit(table, taught.left, taught.ended, origin, categories, taught.cases, random)
+            )
             checked = landmarks.take(held_out).take(slice(None, None, 4))
             curves = members[-1].curves(situations.table(log, checked.rows, checked.moments), checked.left)
             checks.append((1 - curves.survival(checked.left), checked.ended))
