@@ -54,5 +54,7 @@ class PerPrefix:
             candidate = torch.tanh(mixed_x @ w_h + r * (mixed_h @ u_h) + b_h)
             h = (z * h + (1 - z) * candidate) * real[..., None]
             joined = torch.cat([h.amax(1), network.events.table(event).flatten(1)], 1)
-            memory = tuple(part * real for part in torch.lstm_cell(joined, memory, *network.lstm.parameters()))
+            memory = tuple(
+                part * real for part in torch.lstm_cell(joined, memory, *network.lstm.parameters())
+            )
         return network.classifier(memory[0])

@@ -74,7 +74,7 @@ class Progress:
         with tqdm(total=1, leave=False, disable=not redraw, bar_format=layout, desc=self._stage) as bar:
             while not self._over.is_set():
                 share, seconds = self.estimate()
-                left = f"about {tqdm.format_interval(max(seconds, 1))} left"
+                left = f"about {tqdm.format_interval(max(seconds, 1))} left" if self._planned else "reading"
                 if redraw:
                     bar.n = share
                     bar.set_description_str(self._stage, refresh=False)

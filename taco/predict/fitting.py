@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['ACTIVITIES_WITHOUT_GRAPH', 'Report', 'Trained', 'USUAL_EPOCHS', 'MINING', 'ENCODING', 'TRAINING', 'CALIBRATING',
            'STRAY_EVENTS', 'STRAY_SHARE', 'REHEARSED', 'UPDATE_RATE', 'Settings', 'Fitted', 'choose_net',
-           'train_member', 'fit_model', 'can_update', 'update_model']
+           'train_member', 'plan_fit', 'fit_model', 'can_update', 'update_model']
 
 # %% ../../nbs/5_predict/16_fitting.ipynb #926000ba
 import copy
@@ -175,7 +175,8 @@ def _gather(members: Iterator[Trained]) -> tuple[list[Network], list[dict[str, f
 MINING, ENCODING, TRAINING, CALIBRATING = "Mining a net", "Encoding", "Training", "Calibrating"
 
 
-def _plan(progress: Progress, log: EventLog, settings: Settings, members: int) -> None:
+def plan_fit(progress: Progress, log: EventLog, settings: Settings, members: int = 1) -> None:
+    """Give `progress` the stages of a fit of so many `members` on `log`."""
     recipe = settings.recipe
     activities = len(log.activities)
     places = 0 if settings.parts.graph == "none" else min(2 * activities, 200)
@@ -207,7 +208,7 @@ def fit_model(
             Option("complete"),
             ".",
         )
-    _plan(progress, log, settings, settings.members or 1)
+    plan_fit(progress, log, settings, settings.members or 1)
     progress.begin(MINING)
     net = choose_net(export, split, settings)
 
@@ -224,7 +225,7 @@ def fit_model(
     data = Dataset.prepare(export, split, encoder, thin)
 
     members = settings.members or data.size.members()
-    _plan(progress, log, settings, members)
+    plan_fit(progress, log, settings, members)
     progress.begin(TRAINING)
     networks, epochs, interrupted = _gather(_members(data, settings, members, progress.advance))
 
@@ -258,7 +259,7 @@ def update_model(model: Model, export: Export, settings: Settings, progress: Pro
     changed = export.is_open | (log.times[export.last] > (model.learned_until or 0)) | (not log.timed)
     draws = np.where(changed[training], 0, random.random(len(training)))
     split = Split(training[draws <= max(REHEARSED, draws.min())], validation)
-    _plan(progress, log, replace(settings, net=model.encoder.net, max_epochs=1), len(model.networks))
+    plan_fit(progress, log, replace(settings, net=model.encoder.net, max_epochs=1), len(model.networks))
     progress.begin(ENCODING)
     bins = model.next_scale.bins, model.remaining_scale.bins
     data = Dataset.prepare(export, split, model.encoder, random if recipe.augmented else None, bins)
