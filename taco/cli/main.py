@@ -13,7 +13,6 @@ import sys
 from collections.abc import Sequence
 
 from .changes import CHANGES
-
 from .checking import CHECKING
 from .commands import dispatch
 from .discovering import DISCOVERING
