@@ -28,6 +28,7 @@ from ..logs.exports import AsOf, Complete, Export, read_export
 from ..logs.log import microseconds_of
 from ..logs.read import LogLike
 from ..predict.event_predictor import EventPredictor
+from ..predict.fitting import plan_fit
 from ..predict.options import settings_of
 from ..predict.suffixes import SAMPLES, Continuations
 from ..survival.choices import Choices
@@ -193,6 +194,7 @@ class TrainedPredictor(NetworkAndTrees):
 
     def _fit_trees(self, export: Export, outcomes: dict[str, Outcome], progress: Progress) -> SurvivalModel:
         settings = settings_of(self, export.log)
+        plan_fit(progress, export.log, settings)
         progress.plan(TREES, TREE_SECONDS * (1 + len(outcomes)))
         progress.begin(TREES)
         named = None if self.attributes is None else settings.attributes

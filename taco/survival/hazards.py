@@ -8,7 +8,7 @@ __all__ = ['Origin', 'DAY_SECONDS', 'LEVELS', 'TIMER_SHARE', 'WITNESSES', 'INSTA
 
 # %% ../../nbs/4_survival/03_hazards.ipynb #525d8742
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -110,7 +110,7 @@ class Hazards:
         owners: NDArray[np.int64],
         random: np.random.Generator,
     ) -> "Hazards":
-        """Learn from situations that lasted `left` more seconds, and then `ended` or were censored. `owners` are their cases."""
+        """Learn from situations of the cases `owners`, which lasted `left` more seconds and then may have `ended`."""
         elapsed = _elapsed(table, origin)
         clock = elapsed + left
         edges = bin_edges(clock, ended, owners)
@@ -131,7 +131,11 @@ class Hazards:
         rows, to_come = _rows(table, origin, edges, cases[kept], bins[kept])
         prior = usual[bins[kept]] + np.log(to_come)
         weights = np.where(ends, 1, watched / KEPT)[kept]
-        settings = {"num_iterations": 60, "learning_rate": 0.15, "seed": int(random.integers(2**31))}
+        settings: dict[str, Any] = {
+            "num_iterations": 60,
+            "learning_rate": 0.15,
+            "seed": int(random.integers(2**31)),
+        }
         return cls(
             origin,
             edges,
