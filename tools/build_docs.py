@@ -99,7 +99,7 @@ def docstring_markdown(text: str) -> str:
             parts.append(f"[{title}]{{.rubric}}")
         if title == "Examples":
             parts.append(f"```python\n{body.strip()}\n```")
-        elif title in ("", "Notes", "References", "See Also"):
+        elif title in ("", "Notes", "References", "See Also") or (title == "Returns" and "\n " not in body):
             parts.append(body)
         else:
             parts.append(ENTRY.sub(entry_markdown, body))
