@@ -1801,6 +1801,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                  'taco.logs.waits.WaitCurves.fit': ('1_logs/waits.html#waitcurves.fit', 'taco/logs/waits.py'),
                                  'taco.logs.waits.WaitCurves.from_dict': ('1_logs/waits.html#waitcurves.from_dict', 'taco/logs/waits.py'),
                                  'taco.logs.waits._groups': ('1_logs/waits.html#_groups', 'taco/logs/waits.py'),
+                                 'taco.logs.waits.censoring_weights': ('1_logs/waits.html#censoring_weights', 'taco/logs/waits.py'),
                                  'taco.logs.waits.chance_open': ('1_logs/waits.html#chance_open', 'taco/logs/waits.py'),
                                  'taco.logs.waits.hashes_of': ('1_logs/waits.html#hashes_of', 'taco/logs/waits.py'),
                                  'taco.logs.waits.kaplan_meier': ('1_logs/waits.html#kaplan_meier', 'taco/logs/waits.py'),

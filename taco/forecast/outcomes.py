@@ -30,7 +30,7 @@ from taco.deviance.labels import (
     remake,
     time_limit,
 )
-from ..logs.exports import Export
+from ..logs.exports import TRUE_OR_FALSE, Export
 from ..logs.log import EventLog
 from ..predict.model import TIME_COLUMNS
 from ..survival.risks import Truth
@@ -52,14 +52,13 @@ TAKEN_NAMES = (
     *("status", "step", "age", "silence", "owner", "reason", "suffix", "case", "error"),
     *("low", "high", "left", "date", "events", "watched"),
 )
-_ANSWERS = {"true": 1.0, "1": 1.0, "1.0": 1.0, "yes": 1.0, "false": 0.0, "0": 0.0, "0.0": 0.0, "no": 0.0}
 
 
 def _as_numbers(labels: Labels, log: EventLog) -> NDArray[np.float64]:
     values = (
         align_labels(labels, log.case_ids) if labels.source["kind"] == "given" else labels.values.dropna()
     )
-    numbers = values.astype(str).str.strip().str.lower().map(_ANSWERS)
+    numbers = values.astype(str).str.strip().str.lower().map(TRUE_OR_FALSE)
     if numbers.isna().any():
         raise InputError(
             f"An outcome is true or false, but {labels.name} is {values[numbers.isna()].iloc[0]!r} for a case. "
