@@ -45,7 +45,7 @@ TITLES = {
     "evaluate": "Evaluation",
     "present": "Pictures and the command",
 }
-COMMAND_PAGE = NOTEBOOKS / "9_present" / "20_main.ipynb"
+COMMAND_PAGE = NOTEBOOKS / "9_present" / "26_main.ipynb"
 UNFOLDED_LINES = 70
 LONGEST_TYPE = 45  # what follows a parameter's colon is its description if it is longer, or all there is
 EXPORT = re.compile(r"#\|\s*exporti?\n")
