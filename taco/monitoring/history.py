@@ -38,29 +38,31 @@ from taco.logs.log import (
 
 # %% ../../nbs/7_monitor/00_history.ipynb #e951dade
 _HEAD = struct.Struct("<q8sh")  # the time, the fingerprint, and the UTC offset in minutes
+_TIME = struct.Struct("<q")
 _NO_FINGERPRINT = bytes(8)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MINUTE = timedelta(minutes=1)
 _EXACT_FLOATS = 2**53
 _AS_THEY_ARE = frozenset({str, int, bool, type(None)})
 _FRACTIONS = (float, np.floating, Decimal)
+_WHOLE = (np.integer, np.bool_)
 
 
 def _plain(value: Any) -> Any:
     """A value as JSON holds it, and the same from whichever source it came."""
-    if type(value) in _AS_THEY_ARE:
-        return value
+    if value is pd.NA or value is pd.NaT:
+        return None
+    if isinstance(value, pd.Timestamp):  # whose own arithmetic is slow
+        return [int(value.to_datetime64().astype("datetime64[us]").view(np.int64))]
+    if isinstance(value, datetime):
+        return [microseconds_of(value if value.tzinfo else value.replace(tzinfo=UTC))]
     if isinstance(value, _FRACTIONS):
         number = float(value)
         if number.is_integer() and abs(number) < _EXACT_FLOATS:
             return int(number)
         return None if math.isnan(number) else number
-    if isinstance(value, np.integer | np.bool_):
+    if isinstance(value, _WHOLE):
         return value.item()
-    if value is pd.NA or value is pd.NaT:
-        return None
-    if isinstance(value, datetime):
-        return [microseconds_of(value if value.tzinfo else value.replace(tzinfo=UTC))]
     try:
         return str(value)
     except RecursionError:
@@ -69,7 +71,8 @@ def _plain(value: Any) -> Any:
 
 def time_of(record: bytes) -> int:
     """The time of a packed event, in microseconds."""
-    return int.from_bytes(record[:8], "little", signed=True)
+    time: int = _TIME.unpack_from(record)[0]
+    return time
 
 
 def values_of(record: bytes) -> list[Any]:
@@ -98,7 +101,7 @@ class EventPacker:
         moment = fields.pop(TIMESTAMP)
         fields.pop(OFFSET, None)
         for name, value in fields.items():
-            if type(value) is not str:
+            if type(value) not in _AS_THEY_ARE:
                 fields[name] = _plain(value)
         fingerprint = _NO_FINGERPRINT
         if not exported:

@@ -7,6 +7,7 @@ __all__ = ['StreamState', 'process']
 
 # %% ../../nbs/7_monitor/05_processing.ipynb #a2a84f7d
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import reduce
 from typing import TYPE_CHECKING, Any
@@ -117,8 +118,61 @@ class StreamState:
         for spelling in self.activity_spelling, self.attribute_spelling, self.input_spelling:
             spelling.remark(near_only)
 
+# %% ../../nbs/7_monitor/05_processing.ipynb #74010af4
+@dataclass(slots=True)
+class _Message:
+    """A message, as far as it has been read."""
+
+    given: Any
+    exported: bool
+    case: str | None = None
+    event: dict[str, Any] = field(default_factory=dict)  # empty if the message closes the case
+    record: bytes = b""  # the packed event, if it has a time
+    error: str | None = None
+
+
+def _read_names(stream: StreamState, message: _Message) -> None:
+    given = message.given
+    if isinstance(given, Mapping):
+        if len(given) == 1 and "close" in given:
+            message.case = name_of(given["close"], "case to close")
+            return
+        if isinstance(given.get(CASE), str):
+            message.case = given[CASE]  # for the answer, should the event be refused
+    event = message.event = stream.reader.rename(given)
+    message.case = event[CASE]
+    stream.activity_spelling.observe([event[ACTIVITY]])
+    stream.attribute_spelling.observe(event)
+    stream.input_spelling.observe(event)
+    stream.events_taken += 1
+
+
+def _read_values(stream: StreamState, message: _Message) -> None:
+    if message.event:
+        stream.reader.read_values(message.event)
+        stream.outcome_rules.check_numbers(message.event)
+
+
+def _pack(stream: StreamState, message: _Message) -> None:
+    if message.event.get(TIMESTAMP) is not None:
+        message.record = stream.packer.pack(message.event, message.exported)
+
+
+def _read(stream: StreamState, batch: Sequence[Any], exported: bool) -> list[_Message]:
+    messages = [_Message(given, exported) for given in batch]
+    for step in _read_names, _read_values, _pack:
+        for message in messages:
+            if message.error is None:
+                try:
+                    step(stream, message)
+                except InputError as error:
+                    message.error = str(error)
+    return messages
+
 # %% ../../nbs/7_monitor/05_processing.ipynb #31178d5d
-def _take_event(stream: StreamState, event: dict[str, Any], exported: bool) -> Taken:
+def _take_event(stream: StreamState, message: _Message) -> Taken:
+    event = message.event
+    record = message.record
     name = event[CASE]
     cases = stream.cases
     case = cases.open.get(name)
@@ -127,9 +181,9 @@ def _take_event(stream: StreamState, event: dict[str, Any], exported: bool) -> T
     if not has_time:
         known = case or past
         event[TIMESTAMP] = moment_at((known.history.last or 0) if known else 0)
-    record = stream.packer.pack(event, exported)
+        record = stream.packer.pack(event, message.exported)
     time = time_of(record)
-    if has_time and not exported:
+    if has_time and not message.exported:
         if (case and case.history.holds(record)) or (past and past.history.holds(record)):
             update = stream.standing(name, case) if case else Update(name)
             return Taken.of(update._replace(repeated=True), case)
@@ -237,27 +291,15 @@ def _close(stream: StreamState, name: str) -> Update:
     return Update(name, verdicts=verdicts, gap=bool(missed), closed=True)
 
 
-def _take(stream: StreamState, given: Any, exported: bool) -> Taken:
-    name = event = None
-    try:
-        if isinstance(given, Mapping) and len(given) == 1 and "close" in given:
-            name = name_of(given["close"], "case to close")
-            return Taken(_close(stream, name))
-        event = stream.reader.rename(given)
-        name = event[CASE]
-        stream.activity_spelling.observe([event[ACTIVITY]])
-        stream.attribute_spelling.observe(event)
-        stream.input_spelling.observe(event)
-        stream.events_taken += 1
-        stream.reader.read_values(event)
-        stream.outcome_rules.check_numbers(event)
-        return _take_event(stream, event, exported)
-    except InputError as error:
-        if event:
-            _note_gap(stream, event)
-        elif isinstance(given, Mapping) and isinstance(given.get(CASE), str):
-            name = given[CASE]
-        return Taken(Update(name, error=str(error)))
+def _take(stream: StreamState, message: _Message) -> Taken:
+    if message.error is None and message.case is not None:
+        try:
+            return _take_event(stream, message) if message.event else Taken(_close(stream, message.case))
+        except InputError as error:
+            message.error = str(error)
+    if message.event:
+        _note_gap(stream, message.event)
+    return Taken(Update(message.case, error=message.error))
 
 
 def process(
@@ -268,11 +310,10 @@ def process(
     If they come from an export, `endings` says of each whether it is the last of a finished case.
     """
     taken = []
-    for at, message in enumerate(messages):
-        taken.append(_take(stream, message, exported=endings is not None))
-        name = taken[-1].update.case
-        if endings and endings[at] and name is not None and name in stream.cases.open:
-            _retire(stream, name, closed=False)
+    for at, message in enumerate(_read(stream, messages, exported=endings is not None)):
+        taken.append(_take(stream, message))
+        if endings and endings[at] and message.case is not None and message.case in stream.cases.open:
+            _retire(stream, message.case, closed=False)
     if stream.forecaster is None:
         return [each.update for each in taken]
     updates = stream.forecaster.complete(taken)

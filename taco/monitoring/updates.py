@@ -109,7 +109,7 @@ class Forecaster:
         self._free()
         at = len(forecasts) - sum(each.steps for each in taken)
         updates = []
-        for update, case, steps, own, *_ in taken:
+        for update, case, steps, own, _, _ in taken:
             if case and steps:
                 case.forecast = forecasts[at + steps - 1]
                 if own < steps - 1:
