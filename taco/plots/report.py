@@ -188,7 +188,7 @@ def _evaluation(result: "Evaluation") -> list[str]:
         table(mistakes, names=2) if len(mistakes) else tag("p", "The model made no mistake."),
     ]
 
-
+# %% ../../nbs/9_present/10_report.ipynb #adb27df6
 def write_report(result: "Explanation | Evaluation | Backtest", path: str | Path) -> None:
     """Write a result as a self-contained web page.
 
