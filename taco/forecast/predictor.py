@@ -7,21 +7,25 @@ __all__ = ['TREES', 'TREE_SECONDS', 'MOSTLY_OPEN', 'NetworkAndTrees', 'TrainedPr
            'Predictor']
 
 # %% ../../nbs/6_forecast/10_predictor.ipynb #db3e19eb
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, replace
+from importlib import import_module
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+import torch
 from numpy.typing import ArrayLike, NDArray
 
 from ..base.errors import InputError, Option
 from ..base.progress import Progress
+from ..base.signals import uninterrupted
 from ..declare.files import Constraints
 from .deadlines import deadline_in_words, due_times
 from .forecasts import Forecast
 from .outcomes import Outcome, define_outcomes
-from .survival_model import SurvivalModel, summarise
+from .survival_model import SurvivalModel, check_outcomes, hidden_by, summarise
 from .worklist import make_worklist, never_seen
 from ..logs.durations import SECOND, after, duration_in_words, parse_duration
 from ..logs.exports import AsOf, Complete, Export, read_export
@@ -150,9 +154,8 @@ class TrainedPredictor(NetworkAndTrees):
         """
         with Progress(self.progress) as progress:
             export, held_out = self._export(log, validation, complete, as_of)
-            trees = self._fit_trees(export, define_outcomes(outcomes, export), progress)
-            self._fit(self._for_network(export, trees), held_out, progress)
-            self._keep_trees(trees, export)
+            defined = define_outcomes(outcomes, export)
+            self._learn(export, defined, progress, lambda shown: self._fit(shown, held_out, progress))
         return self
 
     def partial_fit(
@@ -187,25 +190,39 @@ class TrainedPredictor(NetworkAndTrees):
                     raise InputError(
                         f"The outcome {name!r} came from labels. Give them again in ", Option("outcomes"), "."
                     )
-            trees = self._fit_trees(export, defined, progress)
-            self._update(self._for_network(export, trees), progress)
-            self._keep_trees(trees, export)
+            self._learn(export, defined, progress, lambda shown: self._update(shown, progress))
         return self
 
-    def _fit_trees(self, export: Export, outcomes: dict[str, Outcome], progress: Progress) -> SurvivalModel:
+    def _learn(
+        self,
+        export: Export,
+        outcomes: dict[str, Outcome],
+        progress: Progress,
+        train: Callable[[Export], None],
+    ) -> None:
+        """Grow the trees, and `train` the network on `export` without the attributes that give an outcome away."""
         settings = settings_of(self, export.log)
+        named = None if self.attributes is None else settings.attributes
         plan_fit(progress, export.log, settings)
         progress.plan(TREES, TREE_SECONDS * (1 + len(outcomes)))
-        progress.begin(TREES)
-        named = None if self.attributes is None else settings.attributes
-        return SurvivalModel.fit(export, export.log.activities, named, outcomes, settings.random_state)
-
-    def _for_network(self, export: Export, trees: SurvivalModel) -> Export:
-        """`export` without the attributes that the network would read and that give an outcome away."""
-        hidden = {name for outcome in trees.outcomes.values() for name in outcome.hidden}
-        if not (leaks := hidden.intersection(settings_of(self, export.log).attributes)):
-            return export
-        return replace(export, log=replace(export.log, events=export.log.events.drop(columns=list(leaks))))
+        check_outcomes(export, named, outcomes)
+        shown = export
+        if leaks := list(set(hidden_by(outcomes)).intersection(settings.attributes)):
+            shown = replace(export, log=replace(export.log, events=export.log.events.drop(columns=leaks)))
+        import_module(
+            "lightgbm"
+        )  # here, since two threads that import the same libraries can trip each other
+        with ThreadPoolExecutor(1) as pool:
+            growing = pool.submit(
+                SurvivalModel.fit, export, export.log.activities, named, outcomes, settings.random_state
+            )
+            if torch.get_num_threads() == 1:
+                progress.begin(TREES)
+                growing.result()
+            train(shown)
+            progress.begin(TREES)
+            with uninterrupted():
+                self._keep_trees(growing.result(), export)
 
     def _keep_trees(self, trees: SurvivalModel, export: Export) -> None:
         if (activities := self.classes_[:-1]) != export.log.activities:

@@ -9,8 +9,9 @@ __all__ = ['RESTART_EPOCHS', 'AVERAGING', 'AVERAGE_EVERY', 'Schedule', 'EarlySto
 import copy
 import math
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Protocol
 
 import torch
@@ -21,8 +22,10 @@ from torch.optim.swa_utils import AveragedModel
 
 from ..base.errors import InputError, Option
 from ..base.signals import uninterrupted
-from .loss import Example, loss_of, score
+from .layers import DROPOUT_GENERATOR
+from .loss import MakeExample, loss_of, score
 from .paper_network import Network
+from .threads import Map
 
 # %% ../../nbs/4_nn/10_training.ipynb #61ed8627
 @dataclass(frozen=True)
@@ -73,10 +76,10 @@ class Examples(Protocol):
     def events(self) -> int:
         """The events in an epoch."""
 
-    def training_batches(self) -> Iterable[Example]:
-        """The batches of a new epoch."""
+    def training_batches(self) -> Iterable[Sequence[MakeExample]]:
+        """The batches of a new epoch, each whole or in two halves."""
 
-    def validation_batches(self) -> Iterable[Example]:
+    def validation_batches(self) -> Iterable[MakeExample]:
         """The batches that judge an epoch."""
 
 
@@ -92,14 +95,15 @@ def _average(means: Any, weights: Any, count: Tensor | int) -> None:
     torch._foreach_lerp_(means, weights, min(1, AVERAGING / (int(count) + 1)))
 
 
-def _whole_steps(examples: Iterable[Example]) -> Iterator[Example]:
-    """`examples`, with Ctrl-C held until each is made and used. In compiled code it would become a SystemError."""
-    remaining = iter(examples)
-    while True:
-        with uninterrupted():
-            if (example := next(remaining, None)) is None:
-                return
-            yield example
+def _add_gradient(network: Network, weight: float, make: MakeExample, generator: torch.Generator) -> Tensor:
+    """Add the gradient of an example's loss, times `weight`, to those of `network`, and give that loss."""
+    batch, targets = make()
+    before = DROPOUT_GENERATOR.set(generator)
+    outputs, _ = network(batch)
+    DROPOUT_GENERATOR.reset(before)
+    loss = weight * loss_of(outputs, targets)
+    loss.backward()
+    return loss.detach()
 
 # %% ../../nbs/4_nn/10_training.ipynb #6e0e80dc
 @torch.enable_grad()
@@ -108,10 +112,13 @@ def train(
     examples: Examples,
     schedule: Schedule,
     report: Callable[[float, int], None] = lambda epochs, patience: None,
+    seed: int = 0,
+    spread: Map = map,
 ) -> History:
     """Train `network`, and leave it with the weights of its best epoch. An interrupt ends the training cleanly.
 
-    After each step, `report` gets the epochs so far and the patience that is left.
+    After each step, `report` gets the epochs so far and the patience that is left. `seed` is the dropout's, and
+    `spread` runs the halves of a batch.
     """
     fused = network.events.usual.device.type in ("cpu", "cuda")
     optimiser = AdamW(
@@ -121,28 +128,28 @@ def train(
     average = AveragedModel(network, multi_avg_fn=_average) if schedule.averaged else None
     judged: Any = network if average is None else average.module
     stopping = EarlyStopping(schedule)
+    generators = [torch.Generator().manual_seed(2 * seed + half) for half in range(2)]
+    # The loss is divided by the mean number of events, so that an event counts the same in any batch.
+    learn = partial(_add_gradient, network, examples.steps / examples.events)
     epochs: list[dict[str, float]] = []
     interrupted = False
     try:
         while len(epochs) < schedule.max_epochs and stopping.patience:
             started = time.perf_counter()
-            losses = []
+            losses: list[Any] = []
             network.train()
-            for batch, targets in _whole_steps(examples.training_batches()):
-                outputs, _ = network(batch)
-                # Divided by the mean number of events, so that an event counts the same in any batch.
-                loss = loss_of(outputs, targets) * (examples.steps / examples.events)
-                optimiser.zero_grad()
-                loss.backward()
-                optimiser.step()
-                losses.append(loss.detach())
+            for halves in examples.training_batches():
+                with uninterrupted():  # in compiled code, Ctrl-C would become a SystemError
+                    optimiser.zero_grad()
+                    losses.append(sum(spread(learn, halves, generators)))
+                    optimiser.step()
                 if average is not None and (examples.steps - len(losses)) % AVERAGE_EVERY == 0:
                     average.update_parameters(network)
                 report(len(epochs) + len(losses) / examples.steps, stopping.patience)
             if restarts is not None:
                 restarts.step()
 
-            scores = score(judged, _whole_steps(examples.validation_batches()))
+            scores = score(judged, examples.validation_batches(), spread)
             epochs.append(
                 {
                     "epoch": len(epochs) + 1,

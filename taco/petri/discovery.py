@@ -10,7 +10,7 @@ __all__ = ['MAX_ACTIVITIES', 'ACTIVITY_LIMIT', 'GRID', 'MAX_EDGES', 'EDGE_BUDGET
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any, Literal
 
 import numpy as np
@@ -204,19 +204,22 @@ def split_miner_grid(
     log: LogLike, validation: LogLike | None = None, *, max_activities: int = MAX_ACTIVITIES
 ) -> list[Candidate]:
     """Each distinct result of Split Miner on the paper's grid, with its fitness. See `discover_net`."""
-    log = read_log(log)
-    scored = log if validation is None else read_log(validation)
+    return list(
+        _candidates(read_log(log), None if validation is None else read_log(validation), max_activities)
+    )
+
+
+def _candidates(log: EventLog, validation: EventLog | None, max_activities: int) -> Iterator[Candidate]:
+    scored = log if validation is None else validation
     if (stride := -(-len(scored.events) // SCORED_EVENTS)) > 1:
         scored = scored.filter(scored.case_index % stride == 0)
     codes, members = _group_activities(log, max_activities)
     fitness: dict[PetriNet, float | None] = {}
-    candidates = []
     for epsilon, eta, coded in _split_nets(log, codes):
         net = _with_names(coded, members)
         if net not in fitness:
             fitness[net] = _fitness(scored, net) if is_sound(coded) else None
-        candidates.append(Candidate(epsilon, eta, net, fitness[net]))
-    return candidates
+        yield Candidate(epsilon, eta, net, fitness[net])
 
 
 def _fitness(log: EventLog, net: PetriNet) -> float | None:
@@ -234,8 +237,12 @@ def mine_net(
     miner: Literal["split", "inductive"] = "split",
     noise: float = 0.0,
     max_activities: int = MAX_ACTIVITIES,
+    first: bool = False,
 ) -> PetriNet:
-    """`discover_net` with every row of the logs taken as an event, as a predictor replays them."""
+    """`discover_net` with every row of the logs taken as an event, as a predictor replays them.
+
+    With `first`, the search ends at the first sound net. That filters least, and so is usually the fittest.
+    """
     if miner not in ("split", "inductive"):
         raise InputError(Option("miner"), f" is 'split' or 'inductive', not {miner!r}.")
     if not 0 <= noise <= 1 or (noise and miner == "split"):
@@ -245,10 +252,8 @@ def mine_net(
     codes, members = _group_activities(log, max_activities)
     if miner == "inductive":
         return _with_names(_inductive_net(log, codes, noise), members)
-    sound = [
-        c for c in split_miner_grid(log, validation, max_activities=max_activities) if c.fitness is not None
-    ]
-    if not sound:
+    candidates = (c for c in _candidates(log, validation, max_activities) if c.fitness is not None)
+    if not (sound := list(islice(candidates, 1 if first else None))):
         return _with_names(_follows_net(log, codes), members)
     return max(sound, key=lambda c: (c.fitness, -len(c.net.places) - len(c.net.transitions))).net
 

@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from ..declare.files import Constraints
 from ..logs.log import EventLog
 from ..logs.read import LogLike
+from ..nn.batch import Output
 from .estimator import Estimator
 from .model import TIME_COLUMNS, Model
 from .options import PredictorOptions
@@ -25,16 +26,22 @@ def _forecasts(model: Model, log: EventLog, events: NDArray[np.int64], alone: bo
     likeliest = np.empty(len(events), np.int64)
     chances = np.empty(len(events))
     times = np.empty((len(events), len(TIME_COLUMNS)), "timedelta64[us]")
-    for rows, output in model.outputs(log, events, alone):
+
+    def keep(rows: NDArray[np.int64], output: Output) -> None:
         likeliest[rows], chances[rows], times[rows] = model.forecast(output)
+
+    model.run(keep, log, events, alone)
     columns = {"next_activity": pd.Index(model.classes).take(likeliest), "probability": chances}
     return pd.DataFrame(columns | dict(zip(TIME_COLUMNS, times.T, strict=True)), index=events)
 
 
 def _chances(model: Model, log: EventLog, events: NDArray[np.int64], alone: bool) -> pd.DataFrame:
     chances = np.empty((len(events), len(model.classes)), np.float32)
-    for rows, output in model.outputs(log, events, alone):
+
+    def keep(rows: NDArray[np.int64], output: Output) -> None:
         chances[rows] = model.probabilities(output)
+
+    model.run(keep, log, events, alone)
     return pd.DataFrame(chances, index=events, columns=list(model.classes), copy=False)
 
 # %% ../../nbs/5_predict/21_event_predictor.ipynb #df83e481

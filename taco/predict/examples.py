@@ -4,13 +4,13 @@
 
 # %% auto #0
 __all__ = ['GROUPS', 'LARGE', 'PATIENCE', 'PATIENCE_IF_HUGE', 'HUGE', 'PATIENT_STEPS', 'MOST_PATIENCE', 'LEAST_GAIN',
-           'STEADY_EVENTS', 'STEADY_PER_SYMBOL', 'MOST_MEMBERS', 'SAMPLE_EVENTS', 'COUNTED_EVENTS', 'Split', 'hold_out',
-           'variant_ranks', 'grouped_batches', 'Size', 'Dataset', 'Batches']
+           'STEADY_EVENTS', 'STEADY_PER_SYMBOL', 'MOST_MEMBERS', 'SAMPLE_EVENTS', 'COUNTED_EVENTS', 'HALVED_WORK',
+           'Split', 'hold_out', 'variant_ranks', 'grouped_batches', 'Size', 'Dataset', 'Batches']
 
 # %% ../../nbs/5_predict/14_examples.ipynb #4f9b9952
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -21,7 +21,7 @@ from numpy.typing import NDArray
 from ..logs.exports import Export
 from ..logs.log import EventLog
 from ..nn.batch import Architecture, Output
-from ..nn.loss import Example, Targets
+from ..nn.loss import Example, MakeExample, Targets
 from ..nn.packing import Packing, pack, to_device
 from ..nn.training import Schedule
 from ..nn.waits import Bins, counted_hazards
@@ -194,41 +194,60 @@ class Dataset:
         return pack(self.log.bounds[cases], self.log.bounds[cases + 1])
 
 # %% ../../nbs/5_predict/14_examples.ipynb #bf8a4808
-class Batches:
-    """The examples of `data` for one training, which `seed` shuffles and augments."""
+HALVED_WORK = 2_000_000  # a batch's events times the square of the LSTM's units
 
-    def __init__(self, data: Dataset, recipe: Recipe, seed: int, device: torch.device) -> None:
+
+class Batches:
+    """The examples of `data` for one training, which `seed` shuffles and augments. A batch has one or two `parts`."""
+
+    def __init__(
+        self, data: Dataset, recipe: Recipe, seed: int, device: torch.device, halve: bool = False
+    ) -> None:
         self.data = data
         self.device = device
         self.random = np.random.default_rng(seed)
         self.events = data.size.events
         self.steps = data.size.steps(recipe)
+        self.parts = 2 if halve and self.events / self.steps * recipe.units**2 >= HALVED_WORK else 1
+        self.lengths = np.diff(data.log.bounds)[data.split.training]
         self.ranks = variant_ranks(data.log, data.split.training) if data.encoder.operator else None
         self.hide = None
         if recipe.augmented:
             self.hide = Augmentation.fit(data.log, data.inputs, data.taught, small=self.events < LARGE)
 
-    def training_batches(self) -> Iterator[Example]:
+    def training_batches(self) -> Iterator[list[MakeExample]]:
         """The training cases, once each, in random batches."""
-        data = self.data
         if self.ranks is None:
-            parts = np.array_split(self.random.permutation(data.size.cases), self.steps)
+            batches = np.array_split(self.random.permutation(len(self.lengths)), self.steps)
         else:
-            parts = grouped_batches(self.ranks, self.steps, self.random)
-        for part in parts:
-            packing = data.packing(data.split.training[part])
-            yield self._example(packing, self.hide(data.inputs, packing, self.random) if self.hide else None)
+            batches = grouped_batches(self.ranks, self.steps, self.random)
+        randoms = self.random.spawn(self.parts)
+        for cases in batches:
+            yield [partial(self._hidden, *each) for each in zip(self._cut(cases), randoms, strict=False)]
 
-    def validation_batches(self) -> Iterator[Example]:
+    def validation_batches(self) -> Iterator[MakeExample]:
         """The validation cases."""
-        cases, bounds = self.data.split.validation, self.data.log.bounds
-        return map(
-            self._example, batch_cases(self.data.inputs, bounds[cases], bounds[cases + 1], SAMPLE_EVENTS)
-        )
+        cases = self.data.split.validation
+        starts = self.data.log.bounds[cases]
+        stops = self.data.log.bounds[cases + 1]
+        events = min(SAMPLE_EVENTS, int((stops - starts).sum()) // self.parts + 1)
+        return (partial(self._example, each) for each in batch_cases(self.data.inputs, starts, stops, events))
 
     def sample(self) -> Example:
         """One batch of typical training cases, with nothing hidden."""
         return self._example(self.data.packing(self.data.split.training[:: 1 + self.events // SAMPLE_EVENTS]))
+
+    def _cut(self, cases: NDArray[np.int64]) -> list[NDArray[np.int64]]:
+        if min(self.parts, len(cases)) == 1:
+            return [cases]
+        order = -self.lengths[cases] if self.ranks is None else self.ranks[cases]
+        cases = cases[np.argsort(order, kind="stable")]
+        events = self.lengths[cases].cumsum()
+        return np.split(cases, [max(1, np.count_nonzero(events <= events[-1] / 2))])
+
+    def _hidden(self, cases: NDArray[np.int64], random: np.random.Generator) -> Example:
+        packing = self.data.packing(self.data.split.training[cases])
+        return self._example(packing, self.hide(self.data.inputs, packing, random) if self.hide else None)
 
     def _example(self, packing: Packing, shown: Inputs | None = None) -> Example:
         shown = shown or self.data.inputs.take(packing.events)

@@ -20,7 +20,7 @@ from ..nn.layers import Cell, Readout
 from ..nn.paper_network import Network
 from ..petri.net import PetriNet
 from .attributes import sort_attributes
-from .fitting import Settings
+from .members import Settings
 from .parts import Graph, OperatorOf, Parts
 from .recipe import PAPER, Recipe
 
@@ -50,7 +50,7 @@ class PredictorOptions:
     device : str
         "auto", "cpu" or "cuda".
     n_jobs : int, optional
-        How many members joblib trains at once. By default, one.
+        How many members joblib trains at once. By default they share torch's threads, in this process.
     progress : bool
         Whether to show the progress of a fit on standard error.
     recipe : Recipe
