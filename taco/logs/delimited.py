@@ -10,8 +10,9 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from io import BufferedIOBase, StringIO
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -22,7 +23,7 @@ import pyarrow.csv
 
 from ..base.errors import InputError, Option
 from ..base.limits import check_shape
-from .cells import TITLE_ROWS, find_header, frame_of, named_header
+from .cells import TITLE_ROWS, find_header, frame_of, in_threads, named_header
 from .times import as_arrow
 
 # %% ../../nbs/1_logs/05_delimited.ipynb #71ea8d55
@@ -46,7 +47,8 @@ def _find_separator(lines: Sequence[str], expected: Collection[str]) -> str:
     return max(_SEPARATORS, key=fit)
 
 # %% ../../nbs/1_logs/05_delimited.ipynb #a8b5e111
-_PIECE_BYTES = 2**20
+_PIECE_BYTES = 2**22
+_MOST_PIECES = 8  # at once
 _LARGEST_BLOCK = 2**30
 
 
@@ -62,7 +64,7 @@ class _Malformed(Exception):
     """What is wrong with some rows."""
 
 
-def _parse(rows: bytearray, separator: str, width: int, first: int) -> tuple[pa.Table, list[int]]:
+def _parse(rows: memoryview, separator: str, width: int, first: int) -> tuple[pa.Table, list[int]]:
     """The `width` columns of whole `rows`, and the numbers of those skipped as blank, which count from `first`."""
     faults: list[str] = []
     blanks: list[int] = []
@@ -76,7 +78,7 @@ def _parse(rows: bytearray, separator: str, width: int, first: int) -> tuple[pa.
         return "error"
 
     # An empty row is added. If it does not come back, an open quote has swallowed it.
-    probed = rows + f'""{separator * (width - 1)}\n'.encode()
+    probed = b"".join([rows, f'""{separator * (width - 1)}\n'.encode()])
     numbered = [str(number) for number in range(width)]
     try:
         table = pa.csv.read_csv(
@@ -99,33 +101,59 @@ def _parse(rows: bytearray, separator: str, width: int, first: int) -> tuple[pa.
     return table[:-1], blanks
 
 
+def _parse_pieces(
+    text: bytes, end: int, separator: str, width: int, first: int
+) -> list[tuple[pa.Table, list[int]]]:
+    """`_parse` of `text` up to `end`, in pieces side by side. Each piece's blank rows count from 0.
+
+    A piece that ends within quotes fails, like one with a faulty row. Then the whole is parsed as one.
+    """
+    rows = memoryview(text)[:end]
+    cuts = sorted(
+        {0, end, *(text.rfind(b"\n", 0, at) + 1 for at in range(0, end - _PIECE_BYTES // 2, _PIECE_BYTES))}
+    )
+    if len(cuts) > 2:
+        with suppress(_Malformed):
+            pieces = [rows[start:stop] for start, stop in pairwise(cuts)]
+            return in_threads(lambda piece: _parse(piece, separator, width, 0), pieces)
+    table, blanks = _parse(rows, separator, width, first)
+    return [(table, [number - first for number in blanks])]
+
+
 def _split(chunks: Iterable[bytes], separator: str, width: int, first: int) -> tuple[pa.Table, pd.Index]:
     """The `width` columns of the rows in `chunks`, and the numbers of those rows, which count from `first`."""
     tables: list[pa.Table] = []
     blanks: list[int] = []
     following = first
 
-    def take(rows: bytearray) -> None:
+    def take(text: bytes, end: int) -> None:
         nonlocal following
-        table, skipped = _parse(rows, separator, width, following)
-        tables.append(table)
-        blanks.extend(skipped)
-        following += len(table) + len(skipped)
+        for table, skipped in _parse_pieces(text, end, separator, width, following):
+            tables.append(table)
+            blanks.extend(following + number for number in skipped)
+            following += len(table) + len(skipped)
         check_shape(following - first, width)
 
-    rest = bytearray()
-    enough = _PIECE_BYTES
+    rest: list[bytes] = []
+    size = 0
+    enough = usual = _PIECE_BYTES * min(pa.cpu_count(), _MOST_PIECES)
     for chunk in chunks:
-        rest += chunk
-        if len(rest) >= enough and (end := rest.rfind(b"\n") + 1):
+        rest.append(chunk)
+        size += len(chunk)
+        if size >= enough:
+            text = b"".join(rest)
+            end = text.rfind(b"\n") + 1
             try:
-                take(rest[:end])
-                del rest[:end]
-                enough = _PIECE_BYTES
+                take(text, end)
             except _Malformed:  # the line break may lie within quotes
-                enough = 2 * len(rest)
-    ends_in_line = rest.endswith((b"\r", b"\n")) or not rest
-    take(rest if ends_in_line else rest + b"\n")
+                end = 0
+            rest = [text[end:]]
+            size = len(rest[0])
+            enough = max(usual, 2 * size)
+    text = b"".join(rest)
+    ends_in_line = text.endswith((b"\r", b"\n")) or not text
+    text = text if ends_in_line else text + b"\n"
+    take(text, len(text))
     table = pa.concat_tables(tables)
     if not ends_in_line and _cut_time(table.columns[-1]):
         raise _Malformed("the time that ends the last row is shorter than all the others")
@@ -199,7 +227,8 @@ def read_delimited(
         ) from fault
     quoted = lines[consumed - 1].rstrip().endswith('"')
     header = _cleaned(pa.chunked_array([header], pa.large_string()), quoted).to_pylist()
-    return frame_of(header, [_cleaned(column, quoted) for column in table.columns], numbers), separator
+    columns = in_threads(lambda column: _cleaned(column, quoted), table.columns, len(table))
+    return frame_of(header, columns, numbers), separator
 
 
 def write_delimited(frame: pd.DataFrame, file: BinaryIO | BufferedIOBase, separator: str) -> None:

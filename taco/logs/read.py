@@ -10,6 +10,8 @@ import unicodedata
 import warnings
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
+from operator import call
 from typing import Any, Literal, cast
 
 import numpy as np
@@ -21,6 +23,7 @@ from numpy.typing import NDArray
 from ..base.errors import InputError, Option, Remark
 from ..base.limits import MAX_ACTIVITIES, MAX_CASE_LENGTH, check_limit
 from .attributes import read_attributes
+from .cells import in_threads
 from .columns import listing
 from .doubts import copied_rows, find_doubts
 from .event_times import EventTimes, read_event_times
@@ -199,8 +202,11 @@ def _events(columns: Mapping[str, pd.Series], usable: NDArray[np.bool_], order: 
 
 def _build(source: Source, roles: Roles, options: ReadOptions, like: Mapping[str, Any]) -> EventLog:
     merged: list[str] = []
-    names, cases = _read_names(source, roles, merged)
-    when = read_event_times(source, roles, options, like)
+    readers = (
+        partial(_read_names, source, roles, merged),
+        partial(read_event_times, source, roles, options, like),
+    )
+    (names, cases), when = in_threads(call, readers, len(source.frame))
     usable = np.asarray(names["case"].notna() & names["activity"].notna()) & ~np.isnat(when.times.utc)
     others = source.frame[_other_headers(source.frame, roles)]
     remarks = [*source.remarks, *when.remarks]

@@ -7,7 +7,6 @@ __all__ = ['NO_DATE', 'plain_cells', 'with_gaps', 'Clock', 'Inferred', 'infer_ty
 
 # %% ../../nbs/1_logs/07_values.ipynb #e52e8569
 from collections.abc import Collection
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -16,7 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..base.errors import InputError, Option, Remark
-from .cells import Table
+from .cells import Table, in_threads
 from .times import AmbiguousDates, as_arrow, distinct, parse_times
 
 # %% ../../nbs/1_logs/07_values.ipynb #40d3eee1
@@ -211,9 +210,6 @@ def _read_column(column: pd.Series, is_number: pd.Series | None, measured: bool,
     return _read_numbers(column, cells, codes, typed, measured)
 
 # %% ../../nbs/1_logs/07_values.ipynb #34a3b686
-_ROWS_FOR_THREADS = 50_000
-
-
 @dataclass(frozen=True)
 class Inferred:
     """The `columns` that are more than text, the `decimal` mark if it is known, and `remarks` on odd cells."""
@@ -242,9 +238,7 @@ def infer_types(
         return _read_column(column, table.numbers.get(column.name), column.name in measured, clock or Clock())
 
     texts = {name: column for name, column in table.frame.items() if column.dtype == "str"}
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        each = pool.map if len(table.frame) > _ROWS_FOR_THREADS else map
-        readings = dict(zip(texts, each(read, texts.values()), strict=True))
+    readings = dict(zip(texts, in_threads(read, texts.values(), len(table.frame)), strict=True))
     shown = {mark for found in readings.values() if len(found.forms) == 1 for mark in found.forms if mark}
     mark = decimal or (shown.pop() if len(shown) == 1 else likely)
     columns = {}
