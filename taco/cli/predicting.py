@@ -7,7 +7,8 @@ __all__ = ['PREDICTING', 'predict', 'backtest', 'demo']
 
 # %% ../../nbs/9_present/19_predicting.ipynb #3677a67b
 import sys
-from functools import partial
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -119,27 +120,24 @@ def _check_predict(arguments: Arguments) -> bool:
     return bool(listed)
 
 # %% ../../nbs/9_present/19_predicting.ipynb #72bc5c00
-def _forecasts(arguments: Arguments, model: Any, log: Any, when: dict[str, Any], due: dict[str, Any]) -> Any:
+def _forecasts(arguments: Arguments, model: Any, export: Any, due: dict[str, Any]) -> Any:
     options = given(arguments, "cases", "alone")
     if arguments.all_events:
-        table = model.predict_events(log, **options)
+        table = model.predict_events(export, **options)
     else:
-        table = model.predict(log, **options, **when, **due)
+        table = model.predict(export, **options, **due)
         remark(table.attrs["summary"])
     if arguments.suffix:
         obey = None if arguments.obey is None else open_rules(arguments, arguments.obey)
-        suffixes = model.predict_suffix(
-            log, arguments.cases, obey=obey, **given(arguments, "samples"), **when
-        )
+        suffixes = model.predict_suffix(export, arguments.cases, obey=obey, **given(arguments, "samples"))
         table.insert(2, "suffix", suffixes)
     if arguments.probabilities:
-        chances_of = (
-            model.predict_events_proba if arguments.all_events else partial(model.predict_proba, **when)
-        )
+        chances_of = model.predict_events_proba if arguments.all_events else model.predict_proba
         table = table.iloc[:, :2].join(
-            [chances_of(log, **options).add_prefix("probability:"), table.iloc[:, 2:]]
+            [chances_of(export, **options).add_prefix("probability:"), table.iloc[:, 2:]]
         )
     if arguments.all_events:
+        log = export.log
         events = log.events[["case:concept:name", "concept:name", *["time:timestamp"] * log.timed]]
         table = events.join(table, how="inner").set_index("case:concept:name")
     return table
@@ -153,15 +151,15 @@ def _in_brief(worklist: Any) -> Any:
     return brief.assign(end=brief["end"].dt.strftime("%Y-%m-%d"))
 
 
-def _worklist(arguments: Arguments, model: Any, log: Any, when: dict[str, Any], due: dict[str, Any]) -> None:
-    worklist = model.worklist(log, **when, **due)
+def _worklist(arguments: Arguments, model: Any, export: Any, due: dict[str, Any]) -> None:
+    worklist = model.worklist(export, **due)
     remark(worklist.attrs["summary"][0])
     if arguments.output is None:
         return deliver(_in_brief(worklist) if sys.stdout.isatty() else worklist)
     workload = None
     if Path(arguments.output).suffix.lower() in (*_PAGES, ".xlsx"):
         try:
-            workload = model.workload(log, **given(arguments, "horizon"), holidays=due["holidays"], **when)
+            workload = model.workload(export, **given(arguments, "horizon"), holidays=due["holidays"])
         except InputError as error:
             if arguments.horizon:
                 raise
@@ -170,12 +168,12 @@ def _worklist(arguments: Arguments, model: Any, log: Any, when: dict[str, Any], 
     return remark(f"Wrote the worklist of {len(worklist):,} open cases to {arguments.output}.")
 
 # %% ../../nbs/9_present/19_predicting.ipynb #0da982d1
-def _why(arguments: Arguments, model: Any, log: Any, when: dict[str, Any], due: dict[str, Any]) -> None:
-    reasons = taco.explain_prediction(model, log, arguments.why, **when)
+def _why(arguments: Arguments, model: Any, export: Any, due: dict[str, Any]) -> None:
+    reasons = taco.explain_prediction(model, export, arguments.why)
     if (
-        log.timed
+        export.log.timed
         and model.fitted.timed
-        and arguments.why in (worklist := model.worklist(log, **when, **due)).index
+        and arguments.why in (worklist := model.worklist(export, **due)).index
     ):
         row = worklist.loc[arguments.why]
         say(f"Case {arguments.why} is {row['status']}: {row['reason']}.")
@@ -184,26 +182,45 @@ def _why(arguments: Arguments, model: Any, log: Any, when: dict[str, Any], due: 
     say(reasons)
 
 
+def _load(arguments: Arguments) -> Any:
+    if "sklearn" not in sys.modules:
+        # LightGBM takes a second to import scikit-learn for its wrappers, and does without them if that fails.
+        sys.modules["sklearn"] = None  # type: ignore[assignment]
+        try:
+            import_module("lightgbm")
+        finally:
+            del sys.modules["sklearn"]
+    return taco.load(arguments.model, kinds=("model",), **given(arguments, "device"))
+
+
 def predict(arguments: Arguments) -> None:
     """Say what each open case will do next, when it will end, and which need attention."""
+    from taco.base.archive import read_archive
+    from taco.logs.exports import LAST_EVENT, read_export
+    from taco.logs.intake import read_like
     from taco.logs.read import EmptyLog
 
     listed = _check_predict(arguments)
-    model = taco.load(arguments.model, kinds=("model",), **given(arguments, "device"))
+    reading, timed = read_archive(
+        arguments.model, {"model": lambda meta, _: (meta["reading"], meta["model"]["timed"])}
+    )
     asked_for = arguments.worklist or (arguments.output or "").lower().endswith(_PAGES)
-    listed &= bool(asked_for or model.fitted.timed)
-    when = {"as_of": arguments.as_of, "complete": complete_of(arguments)}
+    listed &= bool(asked_for or timed)
     due = {"deadline": arguments.deadline, "holidays": _holidays(arguments)}
     try:
-        log = model.read(open_log(arguments, arguments.log, like=model.reading_))
+        log = read_like(open_log(arguments, arguments.log, like=reading), reading)
     except EmptyLog:
-        return _nothing_to_predict(arguments, model, listed)
+        return _nothing_to_predict(arguments, _load(arguments), listed)
+    export = read_export(log, LAST_EVENT if arguments.all_events else arguments.as_of, complete_of(arguments))
+    with ThreadPoolExecutor(1) as pool:  # the open cases are found while torch is imported
+        pool.submit(lambda: arguments.all_events or export.open)
+        model = _load(arguments)
     if arguments.why is not None:
-        _why(arguments, model, log, when, due)
+        _why(arguments, model, export, due)
     elif listed:
-        _worklist(arguments, model, log, when, due)
+        _worklist(arguments, model, export, due)
     else:
-        deliver(_forecasts(arguments, model, log, when, due), arguments.output)
+        deliver(_forecasts(arguments, model, export, due), arguments.output)
     return remark_unknown(log, model.classes_, "Not seen in training")
 
 

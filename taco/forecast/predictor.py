@@ -107,10 +107,28 @@ class NetworkAndTrees(EventPredictor):
             else table
         )
 
+    def read_export(self, source: LogLike, as_of: AsOf = None, complete: Complete = None) -> Export:
+        """Read an export once, so that several forecasts can share the work of finding its open cases.
+
+        Parameters
+        ----------
+        source, as_of, complete : as for `predict`
+
+        Returns
+        -------
+        The export, which every forecast takes in place of those three.
+        """
+        if isinstance(source, Export) and not (as_of is None and complete is None):
+            raise InputError(
+                "Give ", Option("as_of"), " and ", Option("complete"), " when the export is read."
+            )
+        log = self.read(source)
+        return source if isinstance(source, Export) else read_export(log, as_of, complete)
+
     def _forecast_for(
         self, log: LogLike, cases: Iterable[str] | None, as_of: AsOf, complete: Complete, alone: bool = False
     ) -> Forecast:
-        export = read_export(self.read(log), as_of, complete)
+        export = self.read_export(log, as_of, complete)
         if not self.fitted.timed:
             export = replace(export, moment=None)
         chosen = np.arange(len(export.log))

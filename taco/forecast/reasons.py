@@ -16,7 +16,7 @@ import pandas as pd
 from ..base.errors import InputError
 from ..deviance.explanation import Explanation, explain
 from .predictor import Predictor
-from ..logs.exports import LAST_EVENT, AsOf, Complete, completed_cases, read_export
+from ..logs.exports import LAST_EVENT, AsOf, Complete, completed_cases
 from ..logs.log import ACTIVITY, CASE, END, EventLog
 from ..logs.read import LogLike
 from ..petri.net import PetriNet
@@ -67,9 +67,9 @@ def explain_prediction(
     -------
     The forecast, the case's marking in the net, and the `influences`.
     """
-    export = read_export(model.read(log), as_of)
+    export = model.read_export(log, as_of, complete)
     encoder = model.fitted.encoder
-    stated = model.predict_proba(model.read(log), [case], as_of=as_of, complete=complete).iloc[0]
+    stated = model.predict_proba(export, [case]).iloc[0]
     activity = stated.idxmax()
     log = export.log
     # The trials keep the case open and silent. One that has ended is explained at its last event.

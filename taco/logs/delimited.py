@@ -239,6 +239,6 @@ def write_delimited(frame: pd.DataFrame, file: BinaryIO | BufferedIOBase, separa
             return pa.array(column)
         return pc.replace_substring_regex(as_arrow(column), f"^({_FORMULA})", r"'\1")
 
-    columns = [protected(column) for _, column in frame.items()]
+    columns = in_threads(protected, (column for _, column in frame.items()), len(frame))
     table = pa.table(columns, names=protected(frame.columns.to_series()).to_pylist())
     pa.csv.write_csv(table, file, pa.csv.WriteOptions(delimiter=separator))

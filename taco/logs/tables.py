@@ -23,7 +23,7 @@ import pyarrow as pa
 from ..base.errors import InputError
 from ..base.files import NotUnicode, atomic_write, decode, gathered, read_chunks
 from ..base.limits import check_shape, check_unpacked
-from .cells import Table
+from .cells import Table, in_threads
 from .columns import check_distinct
 from .delimited import read_delimited, write_delimited
 from .excel import opening, read_workbook, write_workbook
@@ -140,10 +140,11 @@ def plain_column(column: pd.Series) -> pd.Series:
 
 def _plain_frame(frame: pd.DataFrame, keep: str = "") -> pd.DataFrame:
     """Each column as `plain_column` gives it, unless its type is of a kind to `keep`."""
-    columns = {
-        name: column if column.dtype.kind in keep else plain_column(column) for name, column in frame.items()
-    }
-    return pd.DataFrame(columns, copy=False)
+    columns = [column for _, column in frame.items()]
+    plain = in_threads(
+        lambda each: each if each.dtype.kind in keep else plain_column(each), columns, len(frame)
+    )
+    return pd.DataFrame(dict(zip(frame.columns, plain, strict=True)), copy=False)
 
 
 def _with_index(frame: pd.DataFrame) -> pd.DataFrame:

@@ -72,7 +72,7 @@ class StoredPredictor(PredictorOptions):
         """The activities seen in training, and then `END`."""
         return self.fitted.classes
 
-    def read(self, source: LogLike) -> EventLog:
+    def read(self, source: LogLike | Export) -> EventLog:
         """Read a log with the columns and formats of the training log.
 
         Parameters
@@ -84,7 +84,7 @@ class StoredPredictor(PredictorOptions):
         The log.
         """
         known = self.fitted.encoder.activities
-        log = read_like(source, self.reading_)
+        log = source.log if isinstance(source, Export) else read_like(source, self.reading_)
         if len(log.events) > 3 and set(known).isdisjoint(log.activities):
             raise InputError(
                 f"The model knows none of this log's activities, such as {log.activities[0]!r}. It was trained on "
