@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 
 from ..base.kernels import njit
@@ -143,7 +144,8 @@ def tally(followers: NDArray[np.integer], rows: NDArray[np.int64], activities: i
     """The counts of the followers of `rows`, as (rows, keys * decays, activities)."""
     tallies = np.ones((len(rows), followers.shape[1], len(DECAYS), activities), np.float32)
     _tally(followers, rows, _WEIGHTS, tallies)
-    return np.log(tallies, out=tallies).reshape(len(rows), -1, activities)
+    torch.from_numpy(tallies).log_()  # several times as fast as NumPy's
+    return tallies.reshape(len(rows), -1, activities)
 
 # %% ../../nbs/5_predict/03_context.ipynb #0db3fcd1
 @dataclass(frozen=True, eq=False)

@@ -51,7 +51,7 @@ class Recipe:
     continuous: bool = True
     augmented: bool = True
     batch_size: int | None = None
-    learning_rate: float = 5e-3
+    learning_rate: float = 1e-2
     weight_decay: float = 0.3
     patience: int | None = None
     averaged: bool = True
