@@ -84,6 +84,7 @@ class Size(NamedTuple):
 
     cases: int
     events: int
+    activities: int
     symbols: int  # activities and attribute values
 
     def steps(self, recipe: Recipe) -> int:
@@ -94,7 +95,8 @@ class Size(NamedTuple):
         """The sizes of the network."""
         usual = float(np.clip(0.35 * (10_000 / self.events) ** 0.35, 0.1, 0.4))
         dropout = usual if recipe.dropout is None else recipe.dropout
-        return Architecture(recipe.graph_units, recipe.units, recipe.embedding, recipe.head_units, dropout)
+        embedding = recipe.embedding or int(np.clip(2.5 * self.activities**0.5, 16, 64))
+        return Architecture(recipe.graph_units, recipe.units, embedding, recipe.head_units, dropout)
 
     def schedule(self, recipe: Recipe, max_epochs: int) -> Schedule:
         """How to train the network."""
@@ -161,7 +163,8 @@ class Dataset:
     @cached_property
     def size(self) -> Size:
         """How much there is to learn from."""
-        return Size(len(self.split.training), len(self.taught), int(self.encoder.features.offsets[-1]))
+        symbols = int(self.encoder.features.offsets[-1])
+        return Size(len(self.split.training), len(self.taught), len(self.encoder.activities), symbols)
 
     def targets(self, events: NDArray[np.int64], device: torch.device) -> Targets:
         """What came after `events`."""

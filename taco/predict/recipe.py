@@ -19,7 +19,7 @@ class Recipe:
     ----------
     graph_units, units : int
         The width of each place's state, and of the LSTM's.
-    embedding : int
+    embedding : int, optional
         The width of each embedded category.
     head_units : int
         The width of the default network's hidden layer. With 0, the network is the paper's, which has none.
@@ -45,7 +45,7 @@ class Recipe:
 
     graph_units: int = 8
     units: int = 96
-    embedding: int = 16
+    embedding: int | None = None
     head_units: int = 192
     dropout: float | None = None
     continuous: bool = True
