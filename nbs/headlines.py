@@ -24,7 +24,7 @@ def backtest_rows() -> list[tuple[str, str, str, str]]:
         ("Chance of being late, Brier score (lower is better)", "late_brier", ".3f"),
         ("Finding the open cases, F1", "open_f1", ".2f"),
         ("Outcomes of open cases, AUC", "outcome_auc", ".3f"),
-        ("Workload error, as a share of expecting the same again", "workload_error", ".2f"),
+        ("Workload error, as a share of that of repeating the last period", "workload_error", ".2f"),
     ]:
         rows.append((title, f"{ours[score].mean():{form}}", f"LightGBM {theirs[score].mean():{form}}"))
     rows[-1] = (*rows[-1][:2], rows[-1][2].replace("LightGBM", "extra trees"))
@@ -42,7 +42,7 @@ def paper_rows() -> list[tuple[str, str, str, str]]:
         (
             "05_accuracy",
             f"Next activity on the TACO paper's ten logs, {len(accuracy)} of its 5 folds",
-            f"{accuracy.mean(axis=None):.1%}; {alone.mean(axis=None):.1%} with each case alone",
+            f"{accuracy.mean(axis=None):.1%}; {alone.mean(axis=None):.1%} without other cases as context",
             f"published TACO {ten['taco_published'].mean():.1%}",
         ),
         (

@@ -38,7 +38,7 @@ TITLES = {
     "deviance": "Deviance mining",
     "petri": "Petri nets",
     "nn": "The network",
-    "survival": "Open and finished cases",
+    "survival": "Survival trees",
     "predict": "Prediction after each event",
     "forecast": "Forecasts for open cases",
     "monitor": "The monitor",
@@ -131,7 +131,8 @@ def exported_page_part(source: str, module: str) -> str:
     tree = ast.parse(source)
     public = [node for node in tree.body if isinstance(node, Definition) and (module, node.name) in PUBLIC]
     anchors = "".join(f'<span id="api-{x.name}"></span>' for x in named_definitions(tree) if x not in public)
-    names = ", ".join(f"<code>{node.name}</code>" for node in tree.body if isinstance(node, Definition))
+    defined = dict.fromkeys(node.name for node in tree.body if isinstance(node, Definition))
+    names = ", ".join(f"<code>{name}</code>" for name in defined)
     if only_imports(source):
         details = f"<details class=source><summary>Imports of <code>{module}</code></summary>"
     else:

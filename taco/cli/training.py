@@ -97,7 +97,12 @@ def add_outcomes(parser: Parser) -> None:
         metavar="CONSTRAINT",
         help="the case violates this Declare constraint",
     )
-    add("--outcome-labels", action="append", metavar="FILE", help="a table of case ids says true")
+    add(
+        "--outcome-labels",
+        action="append",
+        metavar="FILE",
+        help="the case's label is true in this table of case ids",
+    )
 
 
 def outcomes_of(arguments: Arguments, log: Any) -> dict[str, Any]:

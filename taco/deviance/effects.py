@@ -87,7 +87,8 @@ def adjusted_effect(
     size = float(weighted @ y / spread)
     noise = (y - size * x) ** 2 / _freedom(periods, len(controls) + 1) + doubt
     margin = NormalDist().inv_cdf((1 + CONFIDENCE) / 2) * math.sqrt(weighted**2 @ noise) / float(spread)
-    return Effect(size, size - margin, size + margin)
+    most = 1 if outcome.dtype == np.bool_ else math.inf  # a difference of two shares
+    return Effect(*np.clip([size, size - margin, size + margin], -most, most).tolist())
 
 # %% ../../nbs/3_deviance/12_effects.ipynb #cb72a851
 @dataclass(frozen=True, eq=False)

@@ -218,7 +218,7 @@ def backtest(
     first = _cut(export, moments[0])[0]
     notes = [
         export.summary,
-        "Ends and risks are scored on the cases that really were open, taken as open.",
+        "Ends and risks are scored on the cases that were open on each date, and the model is told which those are.",
         *map(str, export.log.remarks),
     ]
     if saved and not model.survival_:
@@ -229,7 +229,7 @@ def backtest(
         model = replace(model).fit(first, outcomes=defined)
         if model.interrupted_:
             raise KeyboardInterrupt
-        why = "The model may have trained on these dates, or lacks an outcome, so a" if fitted else "A"
+        why = "The given model has seen these dates or lacks one of the outcomes, so a" if fitted else "A"
         notes.insert(
             0, f"{why} fresh model was trained on the export as it stood on {first.moment:%Y-%m-%d}."
         )

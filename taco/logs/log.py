@@ -244,7 +244,7 @@ class _Timing(_Choices):
         Returns
         -------
         EventLog
-            Activities named `name+lifecycle`, if the log has several lifecycle values and they are not yet.
+            Activities named `name+lifecycle`, if the log has several lifecycle values.
         """
         if LIFECYCLE not in self.events or self.events[LIFECYCLE].nunique() < 2:
             return self

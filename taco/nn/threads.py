@@ -30,8 +30,11 @@ def side_by_side(tasks: int, heavy: bool = False) -> Iterator[Map]:
     each = cores // width if heavy else 1
     torch.set_num_threads(each)
     try:
+        if width == 1:
+            yield map
+            return
         with ThreadPoolExecutor(width, initializer=torch.set_num_threads, initargs=(each,)) as pool:
-            yield map if width == 1 else pool.map
+            yield pool.map
     finally:
         torch.set_num_threads(cores)
 
