@@ -32,7 +32,7 @@ from ..logs.exports import AsOf, Complete, Export, read_export
 from ..logs.log import microseconds_of
 from ..logs.read import LogLike
 from ..predict.event_predictor import EventPredictor
-from ..predict.fitting import plan_fit
+from ..predict.fitting import can_update, plan_fit
 from ..predict.options import settings_of
 from ..predict.suffixes import SAMPLES, Continuations
 from ..survival.choices import Choices
@@ -184,7 +184,8 @@ class TrainedPredictor(NetworkAndTrees):
         as_of: AsOf = None,
         outcomes: Mapping[str, Any] | None = None,
     ) -> Self:
-        """Bring the predictor up to date with a newer export. The network goes on from its weights.
+        """Bring the predictor up to date with a newer export. The network goes on from its weights, and a third of the
+        trees are grown afresh.
 
         It is fitted afresh if it never was, if it comes from a file of format 1, or if the export has new activities.
 
@@ -208,7 +209,8 @@ class TrainedPredictor(NetworkAndTrees):
                     raise InputError(
                         f"The outcome {name!r} came from labels. Give them again in ", Option("outcomes"), "."
                     )
-            self._learn(export, defined, progress, lambda shown: self._update(shown, progress))
+            old = self.survival_ if self.survival_ and can_update(self.fitted, export.log) else None
+            self._learn(export, defined, progress, lambda shown: self._update(shown, progress), old)
         return self
 
     def _learn(
@@ -217,6 +219,7 @@ class TrainedPredictor(NetworkAndTrees):
         outcomes: dict[str, Outcome],
         progress: Progress,
         train: Callable[[Export], None],
+        old: SurvivalModel | None = None,
     ) -> None:
         """Grow the trees, and `train` the network on `export` without the attributes that give an outcome away."""
         settings = settings_of(self, export.log)
@@ -232,7 +235,7 @@ class TrainedPredictor(NetworkAndTrees):
         )  # here, since two threads that import the same libraries can trip each other
         with ThreadPoolExecutor(1) as pool:
             growing = pool.submit(
-                SurvivalModel.fit, export, export.log.activities, named, outcomes, settings.random_state
+                SurvivalModel.fit, export, export.log.activities, named, outcomes, settings.random_state, old
             )
             if torch.get_num_threads() == 1:
                 progress.begin(TREES)

@@ -173,6 +173,8 @@ def update_model(model: Model, export: Export, settings: Settings, progress: Pro
         model,
         networks=[networks.get(member, old) for member, old in enumerate(model.networks)],
         longest=max(model.longest, int(np.diff(log.bounds).max())),
-        learned_until=model.learned_until if interrupted else int(log.times.max()),
+        learned_until=model.learned_until
+        if interrupted
+        else max(model.learned_until or 0, int(log.times.max())),
     )
     return Fitted(calibrate(updated, data, recipe.calibrated), split, epochs, interrupted)

@@ -6,7 +6,7 @@
 __all__ = ['ROUNDS', 'MEMBERS', 'LEARNING_RATE', 'FOLDS', 'FEWEST_HELD_OUT', 'Truth', 'Classifier', 'Risk']
 
 # %% ../../nbs/4_survival/06_risks.ipynb #f058286f
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -69,16 +69,17 @@ def _held_out(cases: NDArray[np.int64], member: int) -> NDArray[np.bool_] | None
 
 
 def _classifier(
-    samples: Sequence[_Examples],
+    samples: Mapping[int, _Examples],
     labels: NDArray[np.float64],
     categories: list[str],
     random: np.random.Generator,
+    old: Classifier | None = None,
 ) -> Classifier:
-    """One member for each of `samples`, with the `labels` of their cases."""
-    cases = samples[0].cases
-    usual = float(logit((labels[cases].sum() + 0.5) / (len(cases) + 1)))
-    members = [
-        Trees.grow(
+    """The members that `samples` numbers, with the `labels` of their cases. Any others are those of `old`."""
+    cases = next(iter(samples.values())).cases
+    usual = old.usual if old else float(logit((labels[cases].sum() + 0.5) / (len(cases) + 1)))
+    members = dict(enumerate(old.members if old else ())) | {
+        number: Trees.grow(
             table.to_numpy(np.float32),
             labels[cases],
             np.full(len(cases), usual),
@@ -87,12 +88,12 @@ def _classifier(
             held_out=_held_out(cases, number),
             learning_rate=LEARNING_RATE,
             seed=int(random.integers(2**31)),
-            **settings,
+            **MEMBERS[number],
         )
-        for number, ((table, cases), settings) in enumerate(zip(samples, MEMBERS, strict=False))
+        for number, (table, cases) in samples.items()
         if len(cases)
-    ]
-    return Classifier(usual, members)
+    }
+    return Classifier(usual, list(members.values()))
 
 # %% ../../nbs/4_survival/06_risks.ipynb #d36c1ebe
 @dataclass(frozen=True)
@@ -103,8 +104,17 @@ class Risk:
     after_event: Classifier
 
     @classmethod
-    def fit(cls, export: Export, truth: Truth, situations: Situations, random: np.random.Generator) -> "Risk":
-        """Learn from the cases of `export`, whose outcomes stand as `truth` says."""
+    def fit(
+        cls,
+        export: Export,
+        truth: Truth,
+        situations: Situations,
+        random: np.random.Generator,
+        old: "Risk | None" = None,
+        member: int = 0,
+    ) -> "Risk":
+        """Learn from `export`, whose outcomes stand as `truth` says. Of an `old` risk, regrow only one `member`."""
+        numbers = [member] if old else range(len(MEMBERS))
         log = export.log
         pending = np.flatnonzero(~truth.settled[export.last] & (export.open > 0.01))
         pending = pending[export.is_open[pending] | ~np.isnan(truth.final[pending])]
@@ -117,7 +127,7 @@ class Risk:
                 hide_attributes(situations.table(log, rows, moments), random), log.case_index[rows]
             )
 
-        drawn = [draw_landmarks(export, random, asked) for _ in MEMBERS]
+        drawn = [draw_landmarks(export, random, asked) for _ in numbers]
         samples = [examples(landmarks.rows, landmarks.moments) for landmarks in drawn]
         today = situations.table(log, export.last[pending], export.now[pending])
         running = np.where(np.isnan(truth.final), 1, export.open)[pending]
@@ -125,15 +135,20 @@ class Risk:
         labels = truth.final.copy()
         known = np.delete(labels, pending)
         chances = np.full(len(pending), (np.nansum(known) + 0.5) / ((~np.isnan(known)).sum() + 1))
-        for members in [1] * (ROUNDS - 1) * bool(len(pending)) + [len(MEMBERS)]:
+        chances = old.while_open.chances(today) if old else chances
+        for grown in [[0]] * (0 if old or not len(pending) else ROUNDS - 1) + [list(numbers)]:
             labels[pending] = running * chances + (1 - running) * if_ended
             samples = samples[1:] + samples[:1]
-            while_open = _classifier(samples[:members], labels, situations.categories, random)
+            numbered = dict(zip(grown, samples, strict=False))
+            while_open = _classifier(numbered, labels, situations.categories, random, old and old.while_open)
             chances = while_open.chances(today)
-
-        events = [np.sort(random.permutation(np.flatnonzero(asked))[: 2 * MOST_LANDMARKS]) for _ in MEMBERS]
-        samples = [examples(rows, log.times[rows]) for rows in events]
-        return cls(while_open, _classifier(samples, labels, situations.categories, random))
+        events = [np.sort(random.permutation(np.flatnonzero(asked))[: 2 * MOST_LANDMARKS]) for _ in numbers]
+        numbered = {
+            number: examples(rows, log.times[rows]) for number, rows in zip(numbers, events, strict=True)
+        }
+        return cls(
+            while_open, _classifier(numbered, labels, situations.categories, random, old and old.after_event)
+        )
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> "Risk":
