@@ -2654,6 +2654,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                  'taco/predict/encoder.py'),
                                       'taco.predict.encoder.Encoder.numeric': ( '5_predict/encoder.html#encoder.numeric',
                                                                                 'taco/predict/encoder.py'),
+                                      'taco.predict.encoder._endings': ('5_predict/encoder.html#_endings', 'taco/predict/encoder.py'),
                                       'taco.predict.encoder._keys': ('5_predict/encoder.html#_keys', 'taco/predict/encoder.py'),
                                       'taco.predict.encoder._typical': ('5_predict/encoder.html#_typical', 'taco/predict/encoder.py')},
             'taco.predict.estimator': { 'taco.predict.estimator.Estimator': ( '5_predict/estimator.html#estimator',
