@@ -60,7 +60,12 @@ def declare_model(parser: Parser) -> None:
     add("--members", type=at_least(1), metavar="N", help="how many networks to average")
     add("--max-epochs", type=at_least(1), metavar="N", help="the most passes over the log")
     add("--seed", type=at_least(0), metavar="N", help="the random seed (0)")
-    add("--jobs", type=at_least(1), metavar="N", help="how many members or folds to train at once (1)")
+    add(
+        "--jobs",
+        type=at_least(1),
+        metavar="N",
+        help="how many members or folds to train at once, in processes",
+    )
     add_net_options(parser)
 
 
