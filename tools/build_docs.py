@@ -63,6 +63,15 @@ def named_definitions(tree: ast.Module | ast.ClassDef) -> Iterator[Definition]:
     return (node for node in tree.body if isinstance(node, Definition) and not node.name.startswith("_"))
 
 
+PRIVATE_BASES: dict[str, ast.ClassDef] = {}  # those seen so far, of which a page's own come last
+
+
+def inherited(node: ast.ClassDef) -> list[ast.stmt]:
+    """The members that a class has from its private bases."""
+    bases = [PRIVATE_BASES[name] for name in map(ast.unparse, node.bases) if name in PRIVATE_BASES]
+    return [member for base in bases for member in [*base.body, *inherited(base)]]
+
+
 def signature(node: Definition) -> str:
     """How to call a function, or to make an instance of a class."""
     if isinstance(node, ast.FunctionDef):
@@ -71,7 +80,7 @@ def signature(node: Definition) -> str:
             return node.name + result.replace(" ->", ":")
         parameters = re.sub(r"^(self|cls)(, /)?(, |$)", "", ast.unparse(node.args))
         return f"{node.name}({parameters.replace('=', ' = ')}){result}"
-    for member in node.body:
+    for member in [*node.body, *inherited(node)]:
         if isinstance(member, ast.FunctionDef) and member.name == "__init__":
             return signature(member).replace("__init__", f"class {node.name}").removesuffix(" -> None")
     fields = ", ".join(ast.unparse(member) for member in node.body if isinstance(member, ast.AnnAssign))
@@ -129,6 +138,9 @@ def only_imports(source: str) -> bool:
 def exported_page_part(source: str, module: str) -> str:
     """An exported cell as Markdown. Its source is folded if it only imports, is long, or defines a public name."""
     tree = ast.parse(source)
+    PRIVATE_BASES.update(
+        {x.name: x for x in tree.body if isinstance(x, ast.ClassDef) and x.name.startswith("_")}
+    )
     public = [node for node in tree.body if isinstance(node, Definition) and (module, node.name) in PUBLIC]
     anchors = "".join(f'<span id="api-{x.name}"></span>' for x in named_definitions(tree) if x not in public)
     defined = dict.fromkeys(node.name for node in tree.body if isinstance(node, Definition))

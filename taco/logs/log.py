@@ -18,6 +18,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from ..base.ranges import ranges
 
 from ..base.errors import InputError, Remark
 from .columns import listing, named_column
@@ -172,8 +173,7 @@ class _Choices(_Cases):
             raise InputError(
                 "Choose cases by a slice, a mask or a list of distinct positions, as in log[:10]."
             )
-        lengths = np.diff(self.bounds)[cases]
-        rows = np.repeat(self.bounds[cases] - lengths.cumsum() + lengths, lengths) + np.arange(lengths.sum())
+        rows = ranges(self.bounds[cases], np.diff(self.bounds)[cases])
         return replace(self, events=self.events.take(rows).reset_index(drop=True))
 
 # %% ../../nbs/1_logs/02_log.ipynb #5e390ce3

@@ -67,10 +67,10 @@ class Events(NamedTuple):
         require_columns(log, [*categorical, *numeric])
         identities = np.empty((len(log.events), 1 + len(categorical)), np.int64)
         values = np.empty((len(log.events), len(numeric)))
-        for column, name in enumerate([ACTIVITY, *categorical]):
+        identities[:, 0] = np.array([*map(_hash, log.activities)], np.int64)[log.codes]
+        for column, name in enumerate(categorical, 1):
             codes, distinct = pd.factorize(log.events[name])
-            convert = identity if column else _hash
-            identities[:, column] = np.array([*map(convert, distinct.tolist()), 0], np.int64)[codes]
+            identities[:, column] = np.array([*map(identity, distinct.tolist()), 0], np.int64)[codes]
         for column, name in enumerate(numeric):
             codes, distinct = pd.factorize(log.events[name])
             values[:, column] = np.array([*(number(value, name) for value in distinct.tolist()), np.nan])[

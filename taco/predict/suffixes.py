@@ -16,6 +16,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cdist
+from ..base.ranges import ranges
 
 from ..base.errors import InputError, Option, check_whole
 from ..base.kernels import njit
@@ -23,7 +24,7 @@ from ..declare.constraints import ANY
 from ..declare.files import Constraints
 from ..declare.running import Automata, automata
 from ..logs.log import CASE, EventLog
-from ..nn.packing import Packing, last_rows, ranges
+from ..nn.packing import Packing, last_rows
 from .model import Memory, Model, batch_cases, events_per_batch
 from .stream import Stream, encode_log
 

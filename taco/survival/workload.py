@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
+from ..base.ranges import ranges
 
 from ..base.errors import InputError
 from ..logs.durations import DAY, SECOND, duration_in_words
@@ -61,12 +62,6 @@ def work_done(export: Export) -> sparse.csr_array:
     return sparse.csr_array((np.append(np.ones(len(log.codes)), 1 - export.open), (rows, columns)))
 
 
-def _ranges(starts: NDArray[np.int64], stops: NDArray[np.int64]) -> NDArray[np.int64]:
-    """The numbers from each of `starts` up to its stop, one range after another."""
-    lengths = stops - starts
-    return np.asarray(np.repeat(stops - lengths.cumsum(), lengths) + np.arange(lengths.sum()))
-
-
 class _Past(NamedTuple):
     """Cases that were open at earlier moments, and their work within the horizon."""
 
@@ -97,7 +92,7 @@ def _past(
     which = which[kept]
     lengths = export.last[log.case_index[rows]] - rows
     owners = np.repeat(np.arange(len(rows)), lengths)
-    later = _ranges(rows + 1, rows + 1 + lengths)
+    later = ranges(rows + 1, lengths)
     within = log.times[later] <= moments[which[owners]] + horizon
     chosen = sparse.csr_array(
         (np.ones(within.sum()), (owners[within], later[within])), (len(rows), len(until))
@@ -109,7 +104,7 @@ def _new_work(export: Export, moment: int, horizon: int, work: sparse.csr_array)
     """The work within `horizon` after `moment` of the cases that started then."""
     log = export.log
     new = np.flatnonzero((moment < log.starts) & (log.starts <= moment + horizon))
-    rows = _ranges(log.bounds[new], log.bounds[new + 1])
+    rows = ranges(log.bounds[new], np.diff(log.bounds)[new])
     return np.asarray(work[rows[log.times[rows] <= moment + horizon]].sum(0))
 
 
