@@ -1383,6 +1383,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                 'taco/forecast/forecasts.py'),
                                          'taco.forecast.forecasts.Prospects.at_events': ( '6_forecast/forecasts.html#prospects.at_events',
                                                                                           'taco/forecast/forecasts.py'),
+                                         'taco.forecast.forecasts.Prospects.by_trees': ( '6_forecast/forecasts.html#prospects.by_trees',
+                                                                                         'taco/forecast/forecasts.py'),
                                          'taco.forecast.forecasts.Prospects.judged': ( '6_forecast/forecasts.html#prospects.judged',
                                                                                        'taco/forecast/forecasts.py'),
                                          'taco.forecast.forecasts.Prospects.open': ( '6_forecast/forecasts.html#prospects.open',

@@ -6,6 +6,7 @@
 __all__ = ['NEGLIGIBLE', 'FEWEST_ENDINGS', 'SAMPLED_CASES', 'TIE', 'Prospects', 'Risks', 'Forecast']
 
 # %% ../../nbs/6_forecast/03_forecasts.ipynb #d639f4fc
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -24,7 +25,7 @@ from ..nn.batch import Output
 from ..nn.waits import WaitForecast
 from ..predict.model import TIME_COLUMNS, Model
 from ..survival.choices import Choices
-from ..survival.endings import Survival, quantiles
+from ..survival.endings import Endings, Survival, quantiles
 
 # %% ../../nbs/6_forecast/03_forecasts.ipynb #211bc1a2
 NEGLIGIBLE = 0.01
@@ -115,11 +116,16 @@ class Prospects:
             self.export.log, self.rows, self.export.now[self.cases[self.running]]
         )
 
+    @property
+    def by_trees(self) -> Endings | None:
+        """The trees that forecast the ends, unless the network does."""
+        return self.trees.endings if self.trees and self.export.moment is not None else None
+
     @cached_property
     def remaining(self) -> Survival:
         """For each of them, the chance of lasting more than some seconds from now, if it is open."""
-        if self.trees and self.trees.endings and self.export.moment is not None:
-            return self.trees.endings.survival(self.situations)
+        if self.by_trees:
+            return self.by_trees.survival(self.situations)
         waits = WaitForecast.of(self.network.remaining_scale.bins, self.output.remaining_time)
         return waits.survival if self.at_events else _given_silence(waits, self.silences)
 
@@ -212,8 +218,7 @@ class Forecast(Risks):
             return [quantiles(survival, 1 - (1 - level) / is_open) for level in (0.5, low, high)]
 
         tail = network.remaining_scale.tail
-        by_trees = self.trees and self.export.moment is not None and self.trees.endings
-        remaining = read(self.remaining, *(by_trees.levels if by_trees else (tail, 1 - tail)))
+        remaining = read(self.remaining, *(self.by_trees.levels if self.by_trees else (tail, 1 - tail)))
         waits = WaitForecast.of(network.next_scale.bins, self.output.next_time)
         following = read(
             _given_silence(waits, self.silences), network.next_scale.tail, 1 - network.next_scale.tail
@@ -232,7 +237,10 @@ class Forecast(Risks):
         """The table of `Predictor.predict`."""
         export = self.export
         likeliest = np.full(len(self.cases), len(self.network.classes) - 1)
-        likeliest[self.running] = self.chances.argmax(1)
+        running = self.running
+        with ThreadPoolExecutor(1) as pool:  # the trees are read while the network runs
+            pool.submit(lambda: self.by_trees and self.remaining)
+            likeliest[running] = self.chances.argmax(1)
         probability = 1 - self.open
         probability[self.running] = self.chances.max(1)
         timed = self.network.timed and export.log.timed

@@ -47,7 +47,7 @@ def _find_separator(lines: Sequence[str], expected: Collection[str]) -> str:
     return max(_SEPARATORS, key=fit)
 
 # %% ../../nbs/1_logs/05_delimited.ipynb #a8b5e111
-_PIECE_BYTES = 2**22
+_PIECE_BYTES = 2**20
 _MOST_PIECES = 8  # at once
 _LARGEST_BLOCK = 2**30
 
