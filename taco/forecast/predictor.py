@@ -184,8 +184,7 @@ class TrainedPredictor(NetworkAndTrees):
         as_of: AsOf = None,
         outcomes: Mapping[str, Any] | None = None,
     ) -> Self:
-        """Bring the predictor up to date with a newer export. The network goes on from its weights, and a third of the
-        trees are grown afresh.
+        """Bring the predictor up to date with a newer export. The network goes on from its weights.
 
         It is fitted afresh if it never was, if it comes from a file of format 1, or if the export has new activities.
 

@@ -24,8 +24,8 @@ from ..logs.log import EventLog
 from ..logs.waits import WaitCurves, steps_of
 from ..survival.attributes import judge_attributes
 from ..survival.choices import Choices
-from ..survival.endings import ORIGINS, Endings
-from ..survival.risks import Risk
+from ..survival.endings import Endings
+from ..survival.risks import MEMBERS, Risk
 from ..survival.situations import Situations
 
 # %% ../../nbs/6_forecast/02_survival_model.ipynb #73f56601
@@ -91,36 +91,28 @@ class SurvivalModel:
     ) -> "SurvivalModel":
         """Learn from `export` with the named `attributes`, or those known in time. The `outcomes` are checked ones.
 
-        Two in three of the trees of an `old` model are kept, if they still serve.
+        Two in three of an `old` model's trees for each outcome are kept, if they still serve.
         """
         log = export.log
         verdicts = _choose_attributes(export, attributes, outcomes)
         used = [name for name, objection in verdicts.items() if objection is None]
-        if old and (
-            (log.times <= old.until).mean() < MOSTLY_KNOWN or set(old.situations.attributes) - set(used)
-        ):
+        until = max(export.time, old.until) if old else export.time
+        known = old.outcomes if old else {}
+        kept = [name for name, each in outcomes.items() if each.labels is None and each == known.get(name)]
+        if not (old and kept and old.still_serves(log, used)):
             old = None
         situations = old.situations if old else Situations.fit(log, used)
         verdicts |= {
             name: "not usable at the last full fit" for name in used if name not in situations.attributes
         }
-        member = int(np.random.default_rng([seed, export.time % 2**63]).integers(len(ORIGINS)))
+        member = int(np.random.default_rng([seed, export.time % 2**63]).integers(len(MEMBERS)))
 
         def endings() -> Endings | None:
-            random = np.random.default_rng(seed)
-            if old and old.endings:
-                return old.endings.regrown(member, export, situations, random)
-            return Endings.fit(export, situations, random) if log.timed else None
+            return Endings.fit(export, situations, np.random.default_rng(seed)) if log.timed else None
 
         def risk(name: str) -> Risk:
             outcome = outcomes[name]
-            same = (
-                old
-                and outcome.labels is None
-                and name in old.outcomes
-                and old.outcomes[name].source == outcome.source
-            )
-            before = old.risks[name] if old and same else None
+            before = old.risks[name] if old and name in kept else None
             return Risk.fit(
                 export, outcome.truth(export), situations, np.random.default_rng(seed), before, member
             )
@@ -137,8 +129,14 @@ class SurvivalModel:
             dict(zip(outcomes, risks, strict=True)),
             int((~export.is_open).sum()),
             (_local(log, int(log.times.argmin())), _local(log, int(log.times.argmax()))),
-            max(export.time, old.until) if old else export.time,
+            until,
         )
+
+    def still_serves(self, log: EventLog, usable: Sequence[str]) -> bool:
+        """Whether the trees have seen most of `log`, and read only `usable` attributes."""
+        return bool((log.times <= self.until).mean() >= MOSTLY_KNOWN) and set(
+            self.situations.attributes
+        ) <= set(usable)
 
     def judge(self, export: Export) -> Export:
         """`export`, with the training curves as its evidence if it shows too few endings of its own."""
