@@ -241,7 +241,7 @@ class Batches:
         order = -self.lengths[cases] if self.ranks is None else self.ranks[cases]
         cases = cases[np.argsort(order, kind="stable")]
         events = self.lengths[cases].cumsum()
-        return np.split(cases, [max(1, np.count_nonzero(events <= events[-1] / 2))])
+        return np.split(cases, [max(1, int(np.count_nonzero(events <= events[-1] / 2)))])
 
     def _hidden(self, cases: NDArray[np.int64], random: np.random.Generator) -> Example:
         packing = self.data.packing(self.data.split.training[cases])

@@ -121,7 +121,8 @@ def _in_threads(data: Dataset, settings: Settings, starts: Starts, report: Repor
 # %% ../../nbs/5_predict/14_members.ipynb #8e6a8012
 def _train_packed(data: Dataset, settings: Settings, member: int) -> tuple[bytes, History]:
     """`train_member`, with the weights as bytes. Dask cannot send an `nn.LSTM` itself."""
-    network, history = train_member(data, settings, member)
+    with side_by_side(1):  # one thread, since torch's would hang in a forked process
+        network, history = train_member(data, settings, member)
     return safetensors.torch.save(network.cpu().state_dict()), history
 
 

@@ -140,14 +140,17 @@ class Risk:
             labels[pending] = running * chances + (1 - running) * if_ended
             samples = samples[1:] + samples[:1]
             numbered = dict(zip(grown, samples, strict=False))
-            while_open = _classifier(numbered, labels, situations.categories, random, old and old.while_open)
+            while_open = _classifier(
+                numbered, labels, situations.categories, random, old.while_open if old else None
+            )
             chances = while_open.chances(today)
         events = [np.sort(random.permutation(np.flatnonzero(asked))[: 2 * MOST_LANDMARKS]) for _ in numbers]
         numbered = {
             number: examples(rows, log.times[rows]) for number, rows in zip(numbers, events, strict=True)
         }
         return cls(
-            while_open, _classifier(numbered, labels, situations.categories, random, old and old.after_event)
+            while_open,
+            _classifier(numbered, labels, situations.categories, random, old.after_event if old else None),
         )
 
     @classmethod
