@@ -18,9 +18,9 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from ..base.ranges import ranges
 
 from ..base.errors import InputError, Remark
+from ..base.ranges import ranges
 from .columns import listing, named_column
 from .lifecycle import Executions, carry_lifecycle, find_executions
 

@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from ..base.ranges import ranges
 from torch import Tensor, nn
+
+from ..base.ranges import ranges
 
 # %% ../../nbs/4_nn/01_packing.ipynb #6028219a
 class Packing(NamedTuple):

@@ -15,10 +15,10 @@ import pandas as pd
 import torch
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from ..base.ranges import ranges
 from torch import Tensor, nn
 from torch.nn import functional
 
+from ..base.ranges import ranges
 from .packing import last_rows, to_device
 
 # %% ../../nbs/4_nn/02_trie.ipynb #fe87c0b4

@@ -16,10 +16,10 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cdist
-from ..base.ranges import ranges
 
 from ..base.errors import InputError, Option, check_whole
 from ..base.kernels import njit
+from ..base.ranges import ranges
 from ..declare.constraints import ANY
 from ..declare.files import Constraints
 from ..declare.running import Automata, automata

@@ -13,9 +13,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
-from ..base.ranges import ranges
 
 from ..base.errors import InputError
+from ..base.ranges import ranges
 from ..logs.durations import DAY, SECOND, duration_in_words
 from ..logs.exports import Export
 from ..logs.log import END
