@@ -83,6 +83,8 @@ def signature(node: Definition) -> str:
     for member in [*node.body, *inherited(node)]:
         if isinstance(member, ast.FunctionDef) and member.name == "__init__":
             return signature(member).replace("__init__", f"class {node.name}").removesuffix(" -> None")
+    if not (node.decorator_list or "NamedTuple" in map(ast.unparse, node.bases)):
+        return f"class {node.name}"  # its annotations are no arguments
     fields = ", ".join(ast.unparse(member) for member in node.body if isinstance(member, ast.AnnAssign))
     fields = re.sub(r"field\(default=([^,()]+)[^()]*\)", r"\1", fields).replace("_: KW_ONLY", "*")
     return f"class {node.name}" + (f"({fields})" if fields else "")

@@ -75,7 +75,7 @@ def train_member(
         expected = max(int(epochs) + patience, USUAL_EPOCHS + schedule.patience)
         report(epochs / min(expected, schedule.max_epochs))
 
-    with uninterrupted():
+    with uninterrupted(), side_by_side(1):
         batches = Batches(data, settings.recipe, seed, torch.device("cpu"), alone)
         network = copy.deepcopy(start)
         if network is None:
