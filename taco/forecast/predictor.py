@@ -7,6 +7,7 @@ __all__ = ['TREES', 'TREE_SECONDS', 'MOSTLY_OPEN', 'NetworkAndTrees', 'TrainedPr
            'Predictor']
 
 # %% ../../nbs/6_forecast/10_predictor.ipynb #db3e19eb
+import copy
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, replace
@@ -173,7 +174,7 @@ class TrainedPredictor(NetworkAndTrees):
         with Progress(self.progress) as progress:
             export, held_out = self._export(log, validation, complete, as_of)
             defined = define_outcomes(outcomes, export)
-            self._learn(export, defined, progress, lambda shown: self._fit(shown, held_out, progress))
+            self._learn(export, defined, progress, lambda new, shown: new._fit(shown, held_out, progress))
         return self
 
     def partial_fit(
@@ -209,7 +210,7 @@ class TrainedPredictor(NetworkAndTrees):
                         f"The outcome {name!r} came from labels. Give them again in ", Option("outcomes"), "."
                     )
             old = self.survival_ if self.survival_ and can_update(self.fitted, export.log) else None
-            self._learn(export, defined, progress, lambda shown: self._update(shown, progress), old)
+            self._learn(export, defined, progress, lambda new, shown: new._update(shown, progress), old)
         return self
 
     def _learn(
@@ -217,7 +218,7 @@ class TrainedPredictor(NetworkAndTrees):
         export: Export,
         outcomes: dict[str, Outcome],
         progress: Progress,
-        train: Callable[[Export], None],
+        train: Callable[[Self, Export], None],
         old: SurvivalModel | None = None,
     ) -> None:
         """Grow the trees, and `train` the network on `export` without the attributes that give an outcome away."""
@@ -229,9 +230,8 @@ class TrainedPredictor(NetworkAndTrees):
         shown = export
         if leaks := list(set(hidden_by(outcomes)).intersection(settings.attributes)):
             shown = replace(export, log=replace(export.log, events=export.log.events.drop(columns=leaks)))
-        import_module(
-            "lightgbm"
-        )  # here, since two threads that import the same libraries can trip each other
+        import_module("lightgbm")  # now, as two threads that import one library can trip each other
+        learned = copy.copy(self)  # so that a failure of either half leaves this predictor as it was
         with ThreadPoolExecutor(1) as pool:
             growing = pool.submit(
                 SurvivalModel.fit, export, export.log.activities, named, outcomes, settings.random_state, old
@@ -239,10 +239,11 @@ class TrainedPredictor(NetworkAndTrees):
             if torch.get_num_threads() == 1:
                 progress.begin(TREES)
                 growing.result()
-            train(shown)
+            train(learned, shown)
             progress.begin(TREES)
             with uninterrupted():
-                self._keep_trees(growing.result(), export)
+                learned._keep_trees(growing.result(), export)
+                vars(self).update(vars(learned))
 
     def _keep_trees(self, trees: SurvivalModel, export: Export) -> None:
         if (activities := self.classes_[:-1]) != export.log.activities:

@@ -169,12 +169,11 @@ def update_model(model: Model, export: Export, settings: Settings, progress: Pro
     progress.begin(TRAINING)
     networks, epochs, interrupted = train_members(data, settings, model.networks, progress.advance)
     progress.begin(CALIBRATING)
+    latest = max(model.learned_until or 0, int(log.times.max()))
     updated = replace(
         model,
         networks=[networks.get(member, old) for member, old in enumerate(model.networks)],
         longest=max(model.longest, int(np.diff(log.bounds).max())),
-        learned_until=model.learned_until
-        if interrupted
-        else max(model.learned_until or 0, int(log.times.max())),
+        learned_until=model.learned_until if interrupted else latest,
     )
     return Fitted(calibrate(updated, data, recipe.calibrated), split, epochs, interrupted)
