@@ -41,7 +41,7 @@ def paper_rows() -> list[tuple[str, str, str, str]]:
     return [
         (
             "05_accuracy",
-            f"Next activity on the TACO paper's ten logs, {len(accuracy)} of its 5 folds",
+            f"Next activity on the TACO paper's ten logs, over {len(accuracy)} folds",
             f"{accuracy.mean(axis=None):.1%}; {alone.mean(axis=None):.1%} without other cases as context",
             f"published TACO {ten['taco_published'].mean():.1%}",
         ),

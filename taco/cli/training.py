@@ -13,6 +13,7 @@ from typing import Any
 
 import taco
 from ..base.errors import InputError
+from ..base.progress import Progress
 from .commands import Arguments, Command, Parser
 from .console import deliver, remark, say
 from taco.cli.options import (
@@ -150,17 +151,20 @@ def train(arguments: Arguments) -> None:
     only_with(
         arguments, arguments.update is None, "a new model: leave out --update", "validation", *NEW_MODEL
     )
-    if arguments.update is None:
-        log = open_log(arguments, arguments.log)
-        validation = (
-            None if arguments.validation is None else open_log(arguments, arguments.validation, log.reading)
-        )
-        model = predictor_of(arguments, **given(arguments, n_jobs="jobs"))
-        learn = partial(model.fit, log, validation)
-    else:
-        model = taco.load(arguments.update, kinds=("model",), **given(arguments, "device"))
-        log = open_log(arguments, arguments.log, like=model.reading_)
-        learn = partial(model.set_params(progress=True).partial_fit, log)
+    with Progress(show=True):  # reading and importing torch take some seconds
+        if arguments.update is None:
+            log = open_log(arguments, arguments.log)
+            validation = (
+                None
+                if arguments.validation is None
+                else open_log(arguments, arguments.validation, log.reading)
+            )
+            model = predictor_of(arguments, **given(arguments, n_jobs="jobs"))
+            learn = partial(model.fit, log, validation)
+        else:
+            model = taco.load(arguments.update, kinds=("model",), **given(arguments, "device"))
+            log = open_log(arguments, arguments.log, like=model.reading_)
+            learn = partial(model.set_params(progress=True).partial_fit, log)
     learn(complete=complete_of(arguments), as_of=arguments.as_of, outcomes=outcomes_of(arguments, log))
     model.save(arguments.output)
     say(model)

@@ -86,7 +86,7 @@ def _read_names(
         if notes:
             cases = distinct(names["case"])[0]
         names["activity"] = _unify_spelling(
-            names["activity"], distinct(names["activity"])[1].drop_null(), notes
+            names["activity"], pa.array(names["activity"], pa.large_string()).unique().drop_null(), notes
         )
     return names, cases
 
