@@ -237,7 +237,7 @@ class Forecast(Risks):
         """The table of `Predictor.predict`."""
         export = self.export
         likeliest = np.full(len(self.cases), len(self.network.classes) - 1)
-        running = self.running
+        running = self.running  # worked out first, since both threads need it
         with ThreadPoolExecutor(1) as pool:  # the trees are read while the network runs
             pool.submit(lambda: self.by_trees and self.remaining)
             likeliest[running] = self.chances.argmax(1)

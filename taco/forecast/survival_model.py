@@ -41,7 +41,8 @@ def hidden_by(outcomes: Mapping[str, Outcome]) -> list[str]:
 
 def check_outcomes(export: Export, named: Sequence[str] | None, outcomes: Mapping[str, Outcome]) -> None:
     """Refuse `outcomes` that cannot be learned from `export` with the `named` attributes."""
-    if leaks := [name for name in named or () if name in hidden_by(outcomes)]:
+    hidden = hidden_by(outcomes)
+    if leaks := [name for name in named or () if name in hidden]:
         raise InputError(f"The attribute {leaks[0]!r} gives an outcome away. Leave it out of the attributes.")
     for name, outcome in outcomes.items():
         truth = outcome.truth(export)
@@ -134,9 +135,8 @@ class SurvivalModel:
 
     def still_serves(self, log: EventLog, usable: Sequence[str]) -> bool:
         """Whether the trees have seen most of `log`, and read only `usable` attributes."""
-        return bool((log.times <= self.until).mean() >= MOSTLY_KNOWN) and set(
-            self.situations.attributes
-        ) <= set(usable)
+        seen = float((log.times <= self.until).mean())
+        return seen >= MOSTLY_KNOWN and set(self.situations.attributes) <= set(usable)
 
     def judge(self, export: Export) -> Export:
         """`export`, with the training curves as its evidence if it shows too few endings of its own."""

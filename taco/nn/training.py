@@ -99,8 +99,10 @@ def _add_gradient(network: Network, weight: float, make: MakeExample, generator:
     """Add the gradient of an example's loss, times `weight`, to those of `network`, and give that loss."""
     batch, targets = make()
     before = DROPOUT_GENERATOR.set(generator)
-    outputs, _ = network(batch)
-    DROPOUT_GENERATOR.reset(before)
+    try:
+        outputs, _ = network(batch)
+    finally:
+        DROPOUT_GENERATOR.reset(before)
     loss = weight * loss_of(outputs, targets)
     loss.backward()
     return loss.detach()

@@ -43,15 +43,14 @@ def _typical(log: EventLog, features: EventFeatures) -> NDArray[np.int32]:
     return np.array([[np.bincount(column).argmax() for column in group.T] for group in groups], np.int32)
 
 
-BLIND_SHARE = 0.1  # of the events, in whose context no case may be seen to end
-TRACE = 1e-6
+BLIND_SHARE = 0.1  # if more of the events than this see no case end in their context, cases end in batches
+TRACE = 1e-6  # a share that makes every activity count as one that may end a case
 
 
 def _endings(log: EventLog, complete: NDArray[np.bool_]) -> NDArray[np.float64]:
     """For each activity, the share of its events that ended a case."""
-    shares = np.bincount(
-        log.codes[log.bounds[1:] - 1][complete], minlength=len(log.activities)
-    ) / np.bincount(log.codes)
+    last = log.codes[log.bounds[1:] - 1][complete]
+    shares = np.bincount(last, minlength=len(log.activities)) / np.bincount(log.codes)
     finals = np.flatnonzero(shares[log.codes[np.argsort(log.times, kind="stable")]])
     blind = np.maximum(np.diff(finals, append=len(log.codes)) - MEMORY, 0).sum() / len(log.codes)
     # Where cases end in batches, a context with no ending is usual, and must not pass for one of running cases only.
